@@ -6,6 +6,7 @@ export { type ICluster } from './cluster/cluster-interface';
 export { KubernetesVersion } from './cluster/kubernetes-version';
 export { type RoleOptions } from './cluster/role-options';
 export { StackLayout } from './cluster/stack-layout';
+export { WellKnownPolicy } from './cluster/well-known-policy';
 export { ControlPlaneStack, EtcdStack, NetworkStack, NodeGroupStack, type NodeGroupStackProps } from './cluster/stacks';
 
 export { type NetworkOptions } from './network/network-options';
@@ -24,7 +25,50 @@ export {
   TaintEffect,
 } from './node-group/node-options';
 
-export * from './config';
-export * from './eks';
-export * from './self-managed';
-export * from './stack-set';
+export { type ConfigFileOptions } from './config/options';
+
+export { AccessEntryType, type AccessOptions, AccessPolicy } from './eks/access';
+export {
+  type AutoModeOptions,
+  ControlPlaneLog,
+  type EksControlPlaneOptions,
+  EndpointAccess,
+  IpFamily,
+  UpgradePolicy,
+} from './eks/control-plane-options';
+export { EksCluster, type EksClusterProps } from './eks/eks-cluster';
+export { type EksClusterAttributes } from './eks/eks-cluster-attributes';
+export { EksClusterBase, type EksClusterBaseProps } from './eks/eks-cluster-base';
+export { type IEksCluster } from './eks/eks-cluster-interface';
+export {
+  AddonConflicts,
+  type AddonOptions,
+  type FargateProfileOptions,
+  type FargateSelector,
+  type PodIdentityOptions,
+  type PodRoleOptions,
+  type ServiceAccountRoleOptions,
+} from './eks/workload-options';
+export { type CapabilityOptions, CapabilityType } from './eks/capability';
+export { type IdentityProviderOptions } from './eks/identity-provider';
+
+export {
+  type ControllerOptions,
+  type EtcdOptions,
+  type HostOptions,
+  type Mirrors,
+  PodNetwork,
+  type SelfManagedClusterProps,
+} from './self-managed/props';
+export { SelfManagedCluster } from './self-managed/self-managed-cluster';
+
+export { StackSetExecutionRole, type StackSetExecutionRoleProps } from './stack-set/execution-role';
+export {
+  StackSetConcurrencyMode,
+  StackSetDeployment,
+  type StackSetOperationPreferences,
+  type StackSetProps,
+  StackSetRegionConcurrency,
+  type StackSetTarget,
+} from './stack-set/props';
+export { StackSet } from './stack-set/stack-set';

@@ -49,8 +49,8 @@ test('the library loads no handler, host code, command or AWS SDK', () => {
   expect(loaded.filter((file) => /^(src\/(handlers|host|cli)\/|@aws-sdk\/)/.test(file))).toEqual([]);
 });
 
-test('the contract loads neither the CDK nor the AWS SDK', () => {
-  const contract = [...graph.keys()].filter((file) => file.startsWith('src/contract/'));
+test('what every program shares loads neither the CDK nor the AWS SDK', () => {
+  const contract = [...graph.keys()].filter((file) => /^src\/(common|contract)\//.test(file));
   const loaded = contract.flatMap((file) => [...reachable(graph, file)]);
   expect(loaded).toContain('node:fs');
   expect(loaded.filter((file) => /^(aws-cdk-lib|constructs|@aws-sdk)/.test(file))).toEqual([]);

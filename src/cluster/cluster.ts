@@ -3,15 +3,19 @@ import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import { type Environment, Lazy, type Stack, type StackProps, Token } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import type { AmiRelease } from '../ami/ami-release';
+import { NOTHING } from '../contract/deployed';
 import { LOCK_FILE_NAME } from '../contract/lock-file';
 import { CLUSTER_METADATA_TYPE, type ClusterManifest, MANIFEST_FORMAT, UNRESOLVED } from '../contract/manifest';
+import { compareVersions } from '../contract/versions';
+import type { VpcOptions } from '../network/vpc-options';
 import type { NodeGroup } from '../node-group/node-group';
 import type { NodeGroupOptions } from '../node-group/node-group-options';
 import { type NodeGroupSpec, resolveNodeGroup } from '../node-group/private/spec';
+import { refuseOptions } from '../private/checks';
+import { environmentAround } from '../private/stacks';
 import type { ICluster } from './cluster-interface';
 import type { KubernetesVersion } from './kubernetes-version';
 import { callSite } from './private/call-site';
-import { environmentAround } from './private/environment';
 import { Layout } from './private/layout';
 import { Lock } from './private/lock';
 import type { Part } from './private/part';
@@ -33,7 +37,7 @@ export interface ClusterProps {
   /**
    * The account and region.
    *
-   * @default - those of the enclosing stack or stage, or else wherever the app is deployed
+   * @default - those of the VPC that you supply, or of the enclosing stack or stage, or else wherever the app is deployed
    */
   readonly env?: Environment;
 
@@ -104,9 +108,13 @@ export abstract class Cluster extends Construct implements ICluster {
     this.defaultRelease = props.release;
     checkClusterName(this, this.clusterName);
     checkSkew(this, 'dataPlaneVersion', this.dataPlaneVersion, this.version);
+    // Every kind of cluster takes a VPC, which only an attached one requires.
+    const where = props as VpcOptions;
+    if (where.vpc)
+      refuseOptions(this, where, ['network'], 'describes a new VPC, and vpc supplies one; leave one of them out');
 
     this._lock = new Lock(resolve(props.lockFile ?? LOCK_FILE_NAME));
-    this._layout = Layout.of(this, this.layout, props.env ?? environmentAround(scope));
+    this._layout = Layout.of(this, this.layout, props.env ?? environmentAround(where.vpc) ?? environmentAround(scope));
   }
 
   public get nodeGroups(): NodeGroup[] {
@@ -157,6 +165,18 @@ export abstract class Cluster extends Construct implements ICluster {
     };
     const json = Lazy.string({ produce: () => JSON.stringify(this.manifest(), withoutTokens) });
     part.scope.node.addMetadata(CLUSTER_METADATA_TYPE, json);
+  }
+
+  /**
+   * Where the parts share a rollback, the highest minor that the groups, and any `others`, reach in the same update.
+   *
+   * @internal
+   */
+  protected _sharedDataPlaneMinor(others: () => KubernetesVersion[] = () => []): string | undefined {
+    if (!this._layout.sharedRollback) return undefined;
+    const minors = (): string[] =>
+      [...others(), ...this.groups.map(({ version }) => version)].map(({ minor }) => minor);
+    return Lazy.string({ produce: () => minors().sort(compareVersions).at(-1) ?? NOTHING });
   }
 
   private buildNodeGroup(part: Part, name: string, options: NodeGroupOptions): NodeGroup {

@@ -1,5 +1,5 @@
 import type { IManagedPolicy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
-import type { WellKnownPolicy } from '../eks/well-known-policy';
+import type { WellKnownPolicy } from './well-known-policy';
 
 /** Settings of an IAM role that the cluster makes. */
 export interface RoleOptions {

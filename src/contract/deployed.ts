@@ -10,6 +10,13 @@ export const StackTag = {
   NODE_GROUP: 'kube-stacks:node-group',
 } as const;
 
+/** Starts the tag by which Kubernetes' AWS controllers know what belongs to a cluster. The cluster's name ends it. */
+export const OWNERSHIP_TAG_PREFIX = 'kubernetes.io/cluster/';
+
+export function ownershipTag(clusterName: string): Record<string, string> {
+  return { [OWNERSHIP_TAG_PREFIX + clusterName]: 'owned' };
+}
+
 /** Every node carries its group's name under this label. */
 export const NODE_GROUP_LABEL = 'kube-stacks/node-group';
 

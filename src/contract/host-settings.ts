@@ -14,6 +14,10 @@ export const HostPath = {
 
 export const HostPort = { API_SERVER: 6443, KUBELET: 10250, ETCD_CLIENT: 2379, ETCD_PEER: 2380, VXLAN: 8472 } as const;
 
+export function apiUrl(host: string): string {
+  return `https://${host}:${HostPort.API_SERVER}`;
+}
+
 export type HostSettings = EtcdSettings | ControllerSettings | WorkerSettings;
 
 interface CommonSettings {

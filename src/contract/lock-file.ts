@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { isTree } from '../common/records';
 
 export const LOCK_FILE_NAME = 'kube-stacks.lock.json';
 export const LOCK_FORMAT = 1;
@@ -49,10 +50,8 @@ export function readLockFile(path: string): LockFile {
 }
 
 function checkedTable(path: string, name: string, table: unknown = {}): Table {
-  const isMap = (value: unknown): value is object =>
-    typeof value === 'object' && value !== null && !Array.isArray(value);
-  const isRow = (row: unknown): boolean => isMap(row) && Object.values(row).every((cell) => typeof cell === 'string');
-  if (!isMap(table) || !Object.values(table).every(isRow)) {
+  const isRow = (row: unknown): boolean => isTree(row) && Object.values(row).every((cell) => typeof cell === 'string');
+  if (!isTree(table) || !Object.values(table).every(isRow)) {
     throw new Error(
       `${path}: "${name}" must map names to maps of strings; restore the file, or delete it and run 'kube-stacks lock'`,
     );

@@ -10,6 +10,25 @@ export const UNRESOLVED = '(set at deploy time)';
 
 export type PartRole = 'network' | 'support' | 'etcd' | 'control-plane' | 'node-support' | 'node-group' | 'addons';
 
+const PART_IDS: Record<PartRole, string> = {
+  network: 'Network',
+  support: 'Support',
+  etcd: 'Etcd',
+  'control-plane': 'ControlPlane',
+  'node-support': 'NodeSupport',
+  'node-group': 'NodeGroup',
+  addons: 'Addons',
+};
+
+export function isPartRole(text: string): text is PartRole {
+  return Object.hasOwn(PART_IDS, text);
+}
+
+/** A part's construct id, which also ends its stack's name. */
+export function partId(role: PartRole, nodeGroup?: string): string {
+  return nodeGroup === undefined ? PART_IDS[role] : `${PART_IDS[role]}-${nodeGroup}`;
+}
+
 /** The words that `--targets` takes besides group names. No group may be named after one. */
 export const TARGET_WORDS = ['all', 'network', 'support', 'etcd', 'control-plane', 'node-support', 'addons'];
 

@@ -28,6 +28,11 @@ export interface SizeRequest {
   readonly DesiredSize?: string;
 }
 
+/** A change to one of these makes CloudFormation replace a managed group. */
+export const REPLACING_PROPERTIES = [
+  'AmiType', 'CapacityType', 'ClusterName', 'DiskSize', 'InstanceTypes', 'NodeRole', 'NodegroupName', 'RemoteAccess', 'Subnets',
+]; // prettier-ignore
+
 /** Attributes: Version, Release, HeldRelease, DesiredSize. */
 export interface NodeGroupLookupRequest extends SizeRequest {
   readonly ClusterName: string;

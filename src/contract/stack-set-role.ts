@@ -1,3 +1,4 @@
+import { policyDocument } from './policy';
 import { ASSET_BUCKET_PREFIX } from './stack-set';
 
 /** Text, a token, or a CloudFormation function. */
@@ -8,38 +9,27 @@ type Text = string | object;
  * to come before the stack that makes the administration role, so a condition names that role.
  */
 export function executionRoleTrust(administratorRoot: Text, administrationRoleArn: Text): object {
-  return {
-    Version: '2012-10-17',
-    Statement: [
-      {
-        Effect: 'Allow',
-        Action: 'sts:AssumeRole',
-        Principal: { AWS: administratorRoot },
-        Condition: { ArnEquals: { 'aws:PrincipalArn': administrationRoleArn } },
-      },
-    ],
-  };
+  return policyDocument({
+    Action: 'sts:AssumeRole',
+    Principal: { AWS: administratorRoot },
+    Condition: { ArnEquals: { 'aws:PrincipalArn': administrationRoleArn } },
+  });
 }
 
 /** What every execution role needs, whatever the template holds. */
 export function executionRoleBasePolicy(): object {
-  return {
-    Version: '2012-10-17',
-    Statement: [
-      { Sid: 'OperateStacks', Effect: 'Allow', Action: 'cloudformation:*', Resource: '*' },
-      {
-        Sid: 'ReadWhatOtherAccountsShare',
-        Effect: 'Allow',
-        Action: 's3:GetObject',
-        Resource: '*',
-        Condition: { StringNotEquals: { 'aws:ResourceAccount': { Ref: 'AWS::AccountId' } } },
-      },
-      {
-        Sid: 'ReadAssetsInTheAdministratorAccount',
-        Effect: 'Allow',
-        Action: 's3:GetObject',
-        Resource: { 'Fn::Sub': `arn:\${AWS::Partition}:s3:::${ASSET_BUCKET_PREFIX}*` },
-      },
-    ],
-  };
+  return policyDocument(
+    { Sid: 'OperateStacks', Action: 'cloudformation:*', Resource: '*' },
+    {
+      Sid: 'ReadWhatOtherAccountsShare',
+      Action: 's3:GetObject',
+      Resource: '*',
+      Condition: { StringNotEquals: { 'aws:ResourceAccount': { Ref: 'AWS::AccountId' } } },
+    },
+    {
+      Sid: 'ReadAssetsInTheAdministratorAccount',
+      Action: 's3:GetObject',
+      Resource: { 'Fn::Sub': `arn:\${AWS::Partition}:s3:::${ASSET_BUCKET_PREFIX}*` },
+    },
+  );
 }

@@ -1,17 +1,14 @@
 import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { CfnAccessEntry, CfnCapability, CfnCluster, CfnIdentityProviderConfig } from 'aws-cdk-lib/aws-eks';
 import { CfnOIDCProvider, type IRole } from 'aws-cdk-lib/aws-iam';
-import { Lazy } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { environmentAround } from '../cluster/private/environment';
 import type { RoleOptions } from '../cluster/role-options';
 import type { ConfigFileOptions } from '../config/options';
-import { ControlPlaneOutput, NOTHING } from '../contract/deployed';
+import { ControlPlaneOutput } from '../contract/deployed';
 import type { ClusterManifest } from '../contract/manifest';
-import { compareVersions } from '../contract/versions';
 import { Network } from '../network/private/network';
 import type { VpcOptions } from '../network/vpc-options';
-import { fail, refuseOptions, warn } from '../private/errors';
+import { fail, warn } from '../private/errors';
 import { referencedBy } from '../private/rendering';
 import { type AccessOptions, AccessPolicy } from './access';
 import type { CapabilityOptions } from './capability';
@@ -22,11 +19,13 @@ import type { IEksCluster } from './eks-cluster-interface';
 import type { IdentityProviderOptions } from './identity-provider';
 import { DEFAULT_ADDONS, VITAL_ADDONS } from './private/addons';
 import { AttachedCluster } from './private/attached-cluster';
+import { createCapability } from './private/capabilities';
 import type { EksContext } from './private/context';
 import { ControlPlane } from './private/control-plane';
 import { checkControlPlane } from './private/control-plane-checks';
 import { DataPlane } from './private/data-plane';
-import { createCapability, createHybridNodeRole, createIdentityProvider } from './private/integrations';
+import { createHybridNodeRole } from './private/hybrid-nodes';
+import { createIdentityProvider } from './private/identity-providers';
 import { existingOidcProvider, type OidcProvider } from './private/pod-roles';
 import { createEksSupport } from './private/support';
 
@@ -98,14 +97,12 @@ export class EksCluster extends EksClusterBase {
   private hasAdministrator: boolean;
 
   public constructor(scope: Construct, id: string, props: EksClusterProps) {
-    super(scope, id, { ...props, env: props?.env ?? environmentAround(props?.vpc) });
+    super(scope, id, props);
     const layout = this._layout;
     this.autoMode = props.autoMode !== undefined;
     this.hasAdministrator = props.creatorIsAdmin ?? false;
 
     const network = props.vpc ? undefined : this.createNetwork(props);
-    if (props.vpc)
-      refuseOptions(this, props, ['network'], 'describes a new VPC, and vpc supplies one; leave one of them out');
     this.vpc = props.vpc ?? (network as Network).vpc;
     checkControlPlane(this, props, network?.cidr);
 
@@ -118,9 +115,9 @@ export class EksCluster extends EksClusterBase {
       vpc: this.vpc,
       support: supportContext.support,
       options: props,
-      dataPlaneVersion: layout.sharedRollback
-        ? Lazy.string({ produce: () => this.highestDataPlaneVersion() })
-        : undefined,
+      dataPlaneVersion: this._sharedDataPlaneMinor(() =>
+        this._dataPlane.addons.describe().some((addon) => addon.part) ? [this.dataPlaneVersion] : [],
+      ),
     });
     this.cfnCluster = this.controlPlane.resource;
     this.role = this.controlPlane.role;
@@ -253,11 +250,5 @@ export class EksCluster extends EksClusterBase {
       );
     }
     return network;
-  }
-
-  private highestDataPlaneVersion(): string {
-    const ofAddons = this._dataPlane.addons.describe().some(({ part }) => part) ? [this.dataPlaneVersion] : [];
-    const minors = [...ofAddons, ...this.nodeGroups.map((group) => group.version)].map(({ minor }) => minor);
-    return minors.sort(compareVersions).at(-1) ?? NOTHING;
   }
 }

@@ -1,8 +1,9 @@
 import { CopyObjectCommand, DeleteObjectCommand, paginateListObjectsV2, S3Client } from '@aws-sdk/client-s3';
 import { STACK_SET_ASSETS_TYPE, type StackSetAssetsRequest } from '../contract/stack-set';
+import { CLIENT_CONFIG } from './common/aws';
 import { customResourceHandler, type Provider } from './common/custom-resource';
 
-const client = new S3Client({ maxAttempts: 8 });
+const client = new S3Client(CLIENT_CONFIG);
 
 const assets: Provider<StackSetAssetsRequest> = {
   /** Earlier objects stay, for instances that are behind or have to roll back. */

@@ -1,3 +1,7 @@
+import type { IConstruct } from 'constructs';
+import { isKnown } from './checks';
+import { fail } from './errors';
+
 export interface Ipv4Range {
   readonly first: number;
   readonly prefix: number;
@@ -14,7 +18,7 @@ export function parseCidr(text: string): Ipv4Range | undefined {
   return first % sizeOf(prefix) === 0 ? { first, prefix } : undefined;
 }
 
-export function formatAddress(address: number): string {
+function formatAddress(address: number): string {
   return [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.');
 }
 
@@ -30,4 +34,16 @@ export function overlaps(a: Ipv4Range, b: Ipv4Range): boolean {
 
 function sizeOf(prefix: number): number {
   return 2 ** (32 - prefix);
+}
+
+/** Undefined for a token. */
+export function checkedRange(scope: IConstruct, prop: string, cidr: string): Ipv4Range | undefined {
+  if (!isKnown(cidr)) return undefined;
+  return (
+    parseCidr(cidr) ??
+    fail(
+      scope,
+      `${prop} ${JSON.stringify(cidr)} is not an IPv4 network; write it as '172.20.0.0/16', with no host bits`,
+    )
+  );
 }

@@ -1,14 +1,13 @@
 import { type CfnResource, Lazy, Reference, Stack, Tokenization } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
+import type { Tree } from '../common/records';
 import { shortHash } from './names';
 
-type Properties = Record<string, unknown>;
-
 /** A resource's properties as the template will have them, with tags and overrides. Call it from `whenRendering`. */
-export function renderedProperties(resource: CfnResource): Properties {
+export function renderedProperties(resource: CfnResource): Tree {
   const element = resource as unknown as { _toCloudFormation(): unknown };
   const { Resources } = Stack.of(resource).resolve(element._toCloudFormation());
-  return (Object.values(Resources)[0] as { Properties?: Properties }).Properties ?? {};
+  return (Object.values(Resources)[0] as { Properties?: Tree }).Properties ?? {};
 }
 
 /** A value computed from other resources once aspects have run and references between stacks are settled. */
@@ -31,14 +30,6 @@ export function keyFor(scope: IConstruct, text: string): string {
     .map((target) => Stack.of(target))
     .filter((stack) => stack !== here);
   return shortHash([JSON.stringify(here.resolve(text)), ...otherStacks.map((stack) => stack.node.path)].join(' '));
-}
-
-export function pick(properties: Properties, names: string[]): Properties {
-  return Object.fromEntries(Object.entries(properties).filter(([name]) => names.includes(name)));
-}
-
-export function omit(properties: Properties, names: string[]): Properties {
-  return Object.fromEntries(Object.entries(properties).filter(([name]) => !names.includes(name)));
 }
 
 /** CloudFormation refuses references to secrets in a custom resource, so this keeps their text but not their meaning. */

@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
-import { fail, isKnown } from './errors';
+import { isKnown } from './checks';
+import { fail } from './errors';
 
 export function checkTags(scope: IConstruct, prop: string, tags: Record<string, string> = {}): void {
   for (const [key, value] of Object.entries(tags)) {

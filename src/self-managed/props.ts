@@ -1,27 +1,13 @@
-import type { InstanceType, IVpc, SubnetSelection } from 'aws-cdk-lib/aws-ec2';
+import type { InstanceType, SubnetSelection } from 'aws-cdk-lib/aws-ec2';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { Duration, Size } from 'aws-cdk-lib/core';
 import type { ClusterProps } from '../cluster/cluster';
-import type { NetworkOptions } from '../network/network-options';
+import type { VpcOptions } from '../network/vpc-options';
 
 /** Properties of a `SelfManagedCluster`. Its `version` needs a patch number, as in `1.34.3`. */
-export interface SelfManagedClusterProps extends ClusterProps {
-  /**
-   * Your own VPC.
-   *
-   * @default - a new VPC, in the Network part
-   */
-  readonly vpc?: IVpc;
-
-  /**
-   * Settings of the new VPC. Not with `vpc`.
-   *
-   * @default - three zones, each with a NAT gateway
-   */
-  readonly network?: NetworkOptions;
-
+export interface SelfManagedClusterProps extends ClusterProps, VpcOptions {
   /**
    * The etcd members.
    *

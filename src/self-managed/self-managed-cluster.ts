@@ -1,26 +1,27 @@
 import type { CfnAlarm } from 'aws-cdk-lib/aws-cloudwatch';
-import { Connections, type IConnectable, type IVpc, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import type { Connections, IConnectable, IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
-import { Aws, Lazy } from 'aws-cdk-lib/core';
+import { Aws } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import { Cluster } from '../cluster/cluster';
 import type { Part } from '../cluster/private/part';
 import { Support } from '../cluster/private/support';
 import { StackLayout } from '../cluster/stack-layout';
-import { ControlPlaneParameter, NOTHING } from '../contract/deployed';
+import { ownershipTag } from '../contract/deployed';
 import type { ClusterManifest } from '../contract/manifest';
 import type { SelfManagedDetails } from '../contract/self-managed';
-import { compareVersions } from '../contract/versions';
 import { Network } from '../network/private/network';
 import type { NodeGroup } from '../node-group/node-group';
 import type { NodeGroupSpec } from '../node-group/private/spec';
-import { fail, refuseOptions } from '../private/errors';
-import { type Context, guardParameterPrefix } from './private/context';
+import { connectionsIn } from '../private/connections';
+import { fail } from '../private/errors';
+import { allow, regionalArn } from '../private/iam';
+import type { Context } from './private/context';
 import { ControlPlane } from './private/control-plane';
 import { Etcd } from './private/etcd';
+import { guardParameterPrefix } from './private/guard';
 import { addKeys } from './private/keys';
-import { allow, ownershipTag, regionalArn } from './private/permissions';
 import { checkAddressRanges, checkKubernetesVersion } from './private/validate';
 import { Workers } from './private/workers';
 import { PodNetwork, type SelfManagedClusterProps } from './props';
@@ -59,7 +60,7 @@ export class SelfManagedCluster extends Cluster implements IConnectable {
   public constructor(scope: Construct, id: string, props: SelfManagedClusterProps) {
     super(scope, id, props);
     const { podCidr = '10.244.0.0/16', serviceCidr = '10.96.0.0/16', podNetwork = PodNetwork.FLANNEL } = props;
-    this.validate(props, podNetwork);
+    this.validate(podNetwork);
 
     const network = props.vpc ? undefined : this.addNetwork(props);
     this.vpc = props.vpc ?? (network as Network).vpc;
@@ -91,13 +92,12 @@ export class SelfManagedCluster extends Cluster implements IConnectable {
       serviceCidr,
       podNetwork,
       mirrors: props.mirrors ?? {},
-      dataPlaneVersion: this.highestGroupMinor(part),
+      dataPlaneVersion: this._sharedDataPlaneMinor(),
     });
     part.dependOn(this.etcd.part, ...this.upstream);
     this._publishManifest(part);
 
-    const nodes = SecurityGroup.fromSecurityGroupId(this.controlPlane, 'Nodes', this.controlPlane.nodeSecurityGroupId);
-    this.connections = new Connections({ securityGroups: [nodes] });
+    this.connections = connectionsIn(this.controlPlane, 'Nodes', this.controlPlane.nodeSecurityGroupId);
     this.endpoint = this.controlPlane.endpoint;
     this.controllerRole = this.controlPlane.role;
     this.etcdRole = this.etcd.role;
@@ -117,7 +117,7 @@ export class SelfManagedCluster extends Cluster implements IConnectable {
     return { kind: 'self-managed', addons: [], details };
   }
 
-  private validate(props: SelfManagedClusterProps, podNetwork: PodNetwork): void {
+  private validate(podNetwork: PodNetwork): void {
     if (this.layout === StackLayout.INLINE) {
       fail(
         this,
@@ -126,7 +126,6 @@ export class SelfManagedCluster extends Cluster implements IConnectable {
     }
     checkKubernetesVersion(this, 'version', this.version);
     checkKubernetesVersion(this, 'dataPlaneVersion', this.dataPlaneVersion);
-    if (props.vpc) refuseOptions(this, props, ['network'], 'describes a new VPC; leave it or vpc out');
     if (!Object.values(PodNetwork).includes(podNetwork)) {
       fail(this, `podNetwork ${JSON.stringify(podNetwork)} is unknown; use PodNetwork.FLANNEL or PodNetwork.NONE`);
     }
@@ -162,13 +161,6 @@ export class SelfManagedCluster extends Cluster implements IConnectable {
         allow(['cloudwatch:GetMetricStatistics'], ['*']),
       ],
     });
-  }
-
-  private highestGroupMinor(part: Part): string | undefined {
-    if (!this._layout.sharedRollback) return undefined;
-    const minors = (): string[] => this.nodeGroups.map((group) => group.version.minor);
-    const highest = Lazy.string({ produce: () => minors().sort(compareVersions).pop() ?? NOTHING });
-    return part.input(ControlPlaneParameter.DATA_PLANE_VERSION, highest);
   }
 }
 

@@ -22,11 +22,13 @@ import {
   type StackSetManifest,
 } from '../contract/stack-set';
 import { fail } from '../private/errors';
+import { fitted } from '../private/names';
 import { createAdministrationRole } from './private/administration-role';
 import { SetAssets } from './private/assets';
 import { capabilitiesOf } from './private/capabilities';
-import { checkAdministrationRoleArn, checkRoleName, fitted, stackSetName } from './private/names';
-import { checkedPreferences, regionOrderProblems, Targets } from './private/targets';
+import { checkAdministrationRoleArn, checkRoleName, stackSetName } from './private/names';
+import { checkedPreferences, regionOrderProblems } from './private/preferences';
+import { Targets } from './private/targets';
 import { SetTemplate } from './private/template';
 import { boundaryProblems, limitProblems, parameterProblems } from './private/template-checks';
 import { ValueEncoder } from './private/values';

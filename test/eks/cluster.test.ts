@@ -494,6 +494,16 @@ describe('add-ons', () => {
   });
 });
 
+test("a shared value can stand in an add-on's configuration", () => {
+  const cluster = newCluster();
+  cluster.addAddon('vpc-cni', { configuration: { vpc: cluster.vpc.vpcId } });
+  expect(synth(cluster).properties('NodeSupport', 'AWS::EKS::Addon')).toContainEqual(
+    expect.objectContaining({
+      ConfigurationValues: { 'Fn::Join': ['', ['{"vpc":"', { 'Fn::ImportValue': 'Cluster-Network:VpcId' }, '"}']] },
+    }),
+  );
+});
+
 describe('the lock file', () => {
   const release = '1.35.0-20260115';
   function lockedCluster(content, props = {}, context = {}) {
@@ -574,13 +584,21 @@ describe('bad input names the construct, the value and the remedy', () => {
       /assumed-role.* is not the ARN of an IAM role or user/,
     ],
     [{ publicAccessCidrs: [] }, /publicAccessCidrs is empty/],
-    [{ publicAccessCidrs: ['everyone'] }, /publicAccessCidrs has 'everyone'/],
+    [{ publicAccessCidrs: ['everyone'] }, /publicAccessCidrs "everyone" is not an IPv4 network/],
     [
       { endpointAccess: EndpointAccess.PRIVATE, publicAccessCidrs: ['203.0.113.0/24'] },
       /no meaning with EndpointAccess.PRIVATE/,
     ],
     [{ serviceIpv4Cidr: '10.0.64.0/20' }, /overlaps the VPC's 10.0.0.0\/16/],
   ])('%j', (props, message) => expect(() => newCluster(props)).toThrow(message));
+
+  test("settings for a role that is supplied, such as Auto Mode's", () => {
+    const app = newApp();
+    const nodeRole = Role.fromRoleArn(new Stack(app, 'Mine'), 'Role', ADMIN);
+    expect(() => newCluster({ autoMode: { nodeRole, nodeRoleOptions: { roleName: 'nodes' } } }, app)).toThrow(
+      'Cluster: nodeRoleOptions cannot change a supplied role; leave one of them out',
+    );
+  });
 
   test('one name for two clusters, unless their environments differ', () => {
     const app = newApp();

@@ -373,6 +373,12 @@ describe('a VPC of your own', () => {
     ]);
   });
 
+  test('gives the cluster its account and region', () => {
+    const app = new App();
+    const { stacks } = declareCluster(app, { env: undefined, vpc: imported(app) });
+    expect([...new Set(stacks.map(({ environment }) => environment))]).toEqual(['aws://111111111111/eu-west-1']);
+  });
+
   test('is checked for overlaps, and for subnets with no zone', () => {
     expect(() => templatesOf((app) => ({ vpc: imported(app, { vpcCidrBlock: '10.244.0.0/20' }) }))).toThrow(
       "podCidr 10.244.0.0/16 overlaps the VPC's 10.244.0.0/20",

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { App } from 'aws-cdk-lib/core';
 import type { NodeGroupOptions } from '../../src/node-group/node-group-options';
 import { KubernetesVersion } from '../../src/cluster/kubernetes-version';
-import { SelfManagedCluster, type SelfManagedClusterProps } from '../../src/self-managed';
+import { SelfManagedCluster, type SelfManagedClusterProps } from '../../src';
 
 export const ENV = { account: '111111111111', region: 'eu-west-1' };
 

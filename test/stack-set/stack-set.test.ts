@@ -15,7 +15,7 @@ import {
   StackSetExecutionRole,
   type StackSetProps,
   StackSetRegionConcurrency,
-} from '../../src/stack-set';
+} from '../../src';
 import { manifestsOf, propertiesOf, templateOf, templateText } from './support';
 
 const [ADMIN, A, B] = ['111111111111', '222222222222', '333333333333'];

@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
-import { fail, isKnown } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 
 export interface Hardware {
   readonly architecture: 'x86_64' | 'arm64';

@@ -5,8 +5,9 @@ import type { Part } from '../../cluster/private/part';
 import type { Support } from '../../cluster/private/support';
 import type { NodeGroupManifest } from '../../contract/manifest';
 import { type NodeImageRequest, ResourceType } from '../../contract/requests';
-import { fail, isKnown } from '../../private/errors';
-import type { AmiRelease } from '../ami-release';
+import type { NodeGroupSpec } from '../../node-group/private/spec';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 import { checkImageId } from './pins';
 
 /** The image of a launch template, for groups that EKS does not give a release. */
@@ -19,19 +20,18 @@ export interface NodeImageProps {
   readonly part: Part;
   readonly support: Support;
   readonly lock: Lock;
-  readonly release: AmiRelease;
-  /** The SSM parameter that holds the newest image's id. */
-  readonly parameter: string;
+  readonly spec: NodeGroupSpec;
+  /** Gives the SSM parameter that holds the newest image's id. A group with a custom image need not have one. */
+  readonly findParameter: () => string;
 }
 
-export function customImage(imageId: string): NodeImage {
-  return { imageId, manifest: { policy: 'custom', value: imageId } };
-}
-
-/** Follows the release policy. The latest image is read at every deploy, and never moves to an older one. */
+/** The custom image, or else what the release policy says. The latest image is read at every deploy, and never moves to an older one. */
 export function nodeImage(scope: Construct, props: NodeImageProps): NodeImage {
-  const { parameter, release } = props;
-  const fixed = release._policy === 'locked' ? lockedImage(scope, props) : release._pin;
+  const { release, options } = props.spec;
+  const { customImage } = options;
+  if (customImage !== undefined) return { imageId: customImage, manifest: { policy: 'custom', value: customImage } };
+  const parameter = props.findParameter();
+  const fixed = release._policy === 'locked' ? lockedImage(scope, props.lock, parameter) : release._pin;
   const manifest = { policy: release._policy, value: fixed, parameter };
   if (fixed !== undefined) {
     checkImageId(scope, "this group's release is an image, and", fixed);
@@ -52,7 +52,7 @@ function lookUp(scope: Construct, support: Support, request: NodeImageRequest): 
   return support.request(scope, 'Image', ResourceType.NODE_IMAGE, request).getAtt('ImageId').toString();
 }
 
-function lockedImage(scope: Construct, { lock, parameter }: NodeImageProps): string | undefined {
+function lockedImage(scope: Construct, lock: Lock, parameter: string): string | undefined {
   const region = Stack.of(scope).region;
   if (!isKnown(region)) {
     fail(

@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { minorOf } from '../../contract/versions';
-import { fail, isKnown } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 import type { AmiFamily } from '../ami-family';
 import { operatingSystemOf } from './catalog';
 

@@ -1,5 +1,5 @@
 import { StackTag, TAG_FORMAT } from '../../contract/deployed';
-import type { ClusterManifest, PartRole } from '../../contract/manifest';
+import { type ClusterManifest, isPartRole, partId, type PartRole } from '../../contract/manifest';
 import { refusal } from '../framework/errors';
 import type { Cluster } from './cluster';
 import { type DeployedStack, listStacks } from './stacks';
@@ -19,16 +19,6 @@ export interface Deployment {
   readonly root?: DeployedStack;
   readonly parts: Map<string, DeployedPart>;
 }
-
-const PART_IDS: Record<PartRole, string> = {
-  network: 'Network',
-  support: 'Support',
-  etcd: 'Etcd',
-  'control-plane': 'ControlPlane',
-  'node-support': 'NodeSupport',
-  'node-group': 'NodeGroup',
-  addons: 'Addons',
-};
 
 export async function readDeployment({ aws, manifest }: Cluster): Promise<Deployment> {
   return deploymentOf(manifest, await listStacks(aws));
@@ -53,11 +43,11 @@ export function deploymentOf(manifest: ClusterManifest, stacks: DeployedStack[])
   const parts = new Map<string, DeployedPart>();
   // A stack that the user nests inside a part inherits the part's tags, but is no part.
   for (const stack of own.filter(({ parentId }) => !parentId || parentId === root?.stackId)) {
-    const role = stack.tags[StackTag.ROLE] as PartRole;
-    if (!Object.hasOwn(PART_IDS, role)) continue;
+    const role = stack.tags[StackTag.ROLE];
+    if (!isPartRole(role)) continue;
     const nodeGroup = role === 'node-group' ? stack.tags[StackTag.NODE_GROUP] : undefined;
     const declared = manifest.parts.find((part) => part.role === role && part.nodeGroup === nodeGroup);
-    const id = declared?.id ?? [PART_IDS[role], nodeGroup].filter(Boolean).join('-');
+    const id = declared?.id ?? partId(role, nodeGroup);
     parts.set(id, { ...stack, id, role, nodeGroup, orphan: !declared });
   }
   return { root, parts };

@@ -1,27 +1,20 @@
-import { Aws, type Environment, NestedStack, Stack, type StackProps, Stage } from 'aws-cdk-lib/core';
+import { Aws, type Environment, NestedStack, Stack, type StackProps } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import { StackTag, TAG_FORMAT } from '../../contract/deployed';
-import type { PartRole } from '../../contract/manifest';
+import { partId, type PartRole } from '../../contract/manifest';
 import type { NodeGroup } from '../../node-group/node-group';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
-import { fail, isKnown } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
+import { regionalArn } from '../../private/iam';
 import { stackNameSegment } from '../../private/names';
 import type { ICluster } from '../cluster-interface';
 import { StackLayout } from '../stack-layout';
 import { ControlPlaneStack, EtcdStack, NetworkStack, NodeGroupStack } from '../stacks';
+import { claimName } from './claim-name';
 import type { Part, PartIdentity } from './part';
 import { InlinePart, NestedPart, SeparatePart } from './parts';
 
-const PART_IDS = {
-  network: 'Network',
-  support: 'Support',
-  etcd: 'Etcd',
-  'control-plane': 'ControlPlane',
-  'node-support': 'NodeSupport',
-  addons: 'Addons',
-} as const;
-
-export type SingleRole = keyof typeof PART_IDS;
 type BuildNodeGroup = (part: Part) => NodeGroup;
 type Owner = ICluster & Construct;
 
@@ -47,11 +40,11 @@ export abstract class Layout {
 
   /** The stacks whose status and resources the cluster's function may read. */
   public get stackArnPattern(): string {
-    return `arn:${Aws.PARTITION}:cloudformation:${Aws.REGION}:${Aws.ACCOUNT_ID}:stack/${this.stackName('')}*`;
+    return regionalArn('cloudformation', `stack/${this.stackName('')}*`);
   }
 
-  public addPart(role: SingleRole): Part {
-    return this.register(this.createPart({ id: PART_IDS[role], role }));
+  public addPart(role: Exclude<PartRole, 'node-group'>): Part {
+    return this.register(this.createPart({ id: partId(role), role }));
   }
 
   public addNodeGroup(name: string, _options: NodeGroupOptions, build: BuildNodeGroup): NodeGroup {
@@ -99,29 +92,8 @@ export abstract class Layout {
   }
 }
 
-const claimedNames = new WeakMap<object, Map<string, Owner>>();
-
-/** Two clusters of one name would deploy over each other's stacks. */
-function claimName(cluster: Owner, env: Environment | undefined): void {
-  const stage = Stage.of(cluster);
-  const place = [env?.account ?? stage?.account, env?.region ?? stage?.region].map((each) =>
-    isKnown(each) ? each : '',
-  );
-  const key = [cluster.clusterName, ...place].join(' ');
-  const scope = stage ?? cluster.node.root;
-  const claimed = claimedNames.get(scope) ?? new Map<string, Owner>();
-  const other = claimed.get(key);
-  if (other) {
-    fail(
-      cluster,
-      `clusterName '${cluster.clusterName}' is taken by ${other.node.path}, whose stacks this cluster would overwrite; give each its own name or env`,
-    );
-  }
-  claimedNames.set(scope, claimed.set(key, cluster));
-}
-
 function nodeGroupIdentity(name: string): PartIdentity {
-  return { id: `NodeGroup-${name}`, role: 'node-group', nodeGroup: name };
+  return { id: partId('node-group', name), role: 'node-group', nodeGroup: name };
 }
 
 const STACK_CLASSES: Partial<Record<PartRole, typeof Stack>> = {

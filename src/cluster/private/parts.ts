@@ -1,30 +1,35 @@
-import { type CfnStack, CfnParameter, Fn, Lazy, type NestedStack, Stack, Token } from 'aws-cdk-lib/core';
+import {
+  CfnParameter,
+  type CfnStack,
+  type IResolveContext,
+  Lazy,
+  type NestedStack,
+  Stack,
+  Token,
+} from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import type { PartManifest } from '../../contract/manifest';
+import { isKnown } from '../../private/checks';
 import { fail } from '../../private/errors';
 import { logicalIdFor } from '../../private/names';
+import { topLevelStack } from '../../private/stacks';
 import { Part, type PartIdentity } from './part';
 
 /** A top-level stack. It exports by fixed names, so that its template does not depend on who imports. */
 export class SeparatePart extends Part {
+  private readonly importers = new Set<Stack>();
+
   public constructor(identity: PartIdentity, stack: Stack) {
     super(identity, stack, stack);
   }
 
   public share(name: string, value: string): string {
-    const producer = this.topStack;
-    const exportName = `${producer.stackName}:${name}`;
+    const exportName = `${this.topStack.stackName}:${name}`;
     this.output(name, value).exportName = exportName;
-    const imported = Fn.importValue(exportName);
-    return Lazy.uncachedString({
-      produce: ({ scope }) => {
-        const consumer = Stack.of(scope);
-        // Exports do not cross environments, so there the CDK's own references apply.
-        if (consumer === producer || !sameEnvironment(consumer, producer)) return value;
-        if (!consumer.dependencies.includes(producer)) consumer.addStackDependency(producer);
-        return imported;
-      },
-    });
+    // Plain data, not Fn.importValue(): each group resolves these several times, and a token costs a pass of its own.
+    const imported = { 'Fn::ImportValue': exportName };
+    const produce = ({ scope }: IResolveContext): unknown => (this.importedBy(Stack.of(scope)) ? imported : value);
+    return Token.asString(Lazy.uncachedAny({ produce }));
   }
 
   public upstreamSsmValue(path: string): string {
@@ -34,10 +39,20 @@ export class SeparatePart extends Part {
   protected orderAfter(other: Part): void {
     this.topStack.addStackDependency(other.topStack);
   }
+
+  /** Whether a stack that uses a shared value imports it. One that does has to deploy after this one. */
+  private importedBy(consumer: Stack): boolean {
+    if (this.importers.has(consumer)) return true;
+    // Exports do not cross environments, so there the CDK's own references apply.
+    if (consumer === this.topStack || !sameEnvironment(consumer, this.topStack)) return false;
+    if (!consumer.dependencies.includes(this.topStack)) consumer.addStackDependency(this.topStack);
+    this.importers.add(consumer);
+    return true;
+  }
 }
 
 function sameEnvironment(a: Stack, b: Stack): boolean {
-  const known = (value: string): string | undefined => (Token.isUnresolved(value) ? undefined : value);
+  const known = (value: string): string | undefined => (isKnown(value) ? value : undefined);
   return known(a.account) === known(b.account) && known(a.region) === known(b.region);
 }
 
@@ -103,7 +118,7 @@ export class NestedPart extends Part {
 /** A plain scope in the enclosing stack. */
 export class InlinePart extends Part {
   public constructor(identity: PartIdentity, scope: Construct) {
-    super(identity, scope, topLevel(Stack.of(scope)));
+    super(identity, scope, topLevelStack(scope));
   }
 
   public share(_name: string, value: string): string {
@@ -121,8 +136,4 @@ export class InlinePart extends Part {
   protected get hasOwnTemplate(): boolean {
     return false;
   }
-}
-
-function topLevel(stack: Stack): Stack {
-  return stack.nestedStackParent ? topLevel(stack.nestedStackParent) : stack;
 }

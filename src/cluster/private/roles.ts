@@ -1,8 +1,10 @@
-import { type IPrincipal, ManagedPolicy, Role } from 'aws-cdk-lib/aws-iam';
-import type { Construct } from 'constructs';
-import { attachWellKnownPolicies } from '../../eks/well-known-grants';
+import { type IPrincipal, Role } from 'aws-cdk-lib/aws-iam';
+import type { Construct, IConstruct } from 'constructs';
+import { refuseOptions } from '../../private/checks';
 import { acknowledgeManagedPolicies } from '../../private/findings';
+import { awsManagedPolicy } from '../../private/iam';
 import type { RoleOptions } from '../role-options';
+import { attachWellKnownPolicies } from './well-known-grants';
 
 /** `awsPolicies` names the AWS managed policies that the role's purpose needs. */
 export function createRole(
@@ -16,7 +18,7 @@ export function createRole(
     assumedBy,
     roleName: options.roleName,
     permissionsBoundary: options.permissionsBoundary,
-    managedPolicies: awsPolicies.map((name) => ManagedPolicy.fromAwsManagedPolicyName(name)),
+    managedPolicies: awsPolicies.map(awsManagedPolicy),
   });
   if (awsPolicies.length > 0) {
     acknowledgeManagedPolicies(
@@ -29,4 +31,9 @@ export function createRole(
   options.policyStatements?.forEach((statement) => role.addToPolicy(statement));
   attachWellKnownPolicies(role, options.wellKnownPolicies);
   return role;
+}
+
+/** A role that the user supplies is used as it is, so settings for one that the cluster would make are refused. */
+export function checkSuppliedRole<T>(scope: IConstruct, options: T, role: keyof T, settings: keyof T & string): void {
+  if (options[role]) refuseOptions(scope, options, [settings], 'cannot change a supplied role; leave one of them out');
 }

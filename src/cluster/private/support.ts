@@ -1,10 +1,11 @@
-import { PolicyDocument, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { PolicyDocument, type PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { CfnFunction } from 'aws-cdk-lib/aws-lambda';
-import { CfnLogGroup } from 'aws-cdk-lib/aws-logs';
 import { CfnResource } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import { handlerCode } from '../../private/assets';
+import { inlineHandler } from '../../private/assets';
 import { acknowledge, acknowledgeWildcards } from '../../private/findings';
+import { allow } from '../../private/iam';
+import { createLogGroup } from '../../private/logs';
 import type { Part } from './part';
 
 const FUNCTION_TIMEOUT_SECONDS = 120;
@@ -34,17 +35,11 @@ export class Support extends Construct {
     super(part.scope, 'Default');
     this.stackArnPattern = props.stackArnPattern;
 
-    const logs = new CfnLogGroup(this, 'Logs', { retentionInDays: 90 });
+    const logs = createLogGroup(this, 'Logs');
     const statements = [
-      new PolicyStatement({ actions: ['logs:CreateLogStream', 'logs:PutLogEvents'], resources: [logs.attrArn] }),
-      new PolicyStatement({
-        actions: ['cloudformation:DescribeStacks', 'cloudformation:DescribeStackResource'],
-        resources: [props.stackArnPattern],
-      }),
-      new PolicyStatement({
-        actions: ['autoscaling:DescribeAutoScalingGroups', 'ec2:DescribeImages'],
-        resources: ['*'],
-      }),
+      allow(['logs:CreateLogStream', 'logs:PutLogEvents'], [logs.attrArn]),
+      allow(['cloudformation:DescribeStacks', 'cloudformation:DescribeStackResource'], [props.stackArnPattern]),
+      allow(['autoscaling:DescribeAutoScalingGroups', 'ec2:DescribeImages'], ['*']),
       ...props.statements,
     ];
     this.role = new Role(this, 'Role', {
@@ -59,9 +54,7 @@ export class Support extends Construct {
 
     const handler = new CfnFunction(this, 'Function', {
       description: 'Deploy-time lookups and guards of a Kubernetes cluster (cdk-kube-stacks)',
-      runtime: 'nodejs24.x',
-      handler: 'index.handler',
-      code: { zipFile: handlerCode(props.handler) },
+      ...inlineHandler(props.handler),
       role: this.role.roleArn,
       memorySize: 512,
       timeout: FUNCTION_TIMEOUT_SECONDS,

@@ -1,7 +1,8 @@
 import type { IConstruct } from 'constructs';
 import { TARGET_WORDS } from '../../contract/manifest';
 import { compareVersions, MAX_KUBELET_SKEW, minorDistance } from '../../contract/versions';
-import { fail, isKnown } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 import { KubernetesVersion } from '../kubernetes-version';
 
 const NAME = /^[A-Za-z0-9][A-Za-z0-9_-]*$/;

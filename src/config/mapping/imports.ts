@@ -1,7 +1,8 @@
 import { type ISecurityGroup, type ISubnet, SecurityGroup, Subnet } from 'aws-cdk-lib/aws-ec2';
 import { type IManagedPolicy, type IRole, ManagedPolicy, Role } from 'aws-cdk-lib/aws-iam';
 import { type IKey, Key } from 'aws-cdk-lib/aws-kms';
-import { App, Aws, Stack } from 'aws-cdk-lib/core';
+import { App, Stack } from 'aws-cdk-lib/core';
+import { awsManagedPolicy, regionalArn } from '../../private/iam';
 
 /**
  * Turns a file's ids and ARNs into the interfaces that the constructs take. They carry only those strings, so they
@@ -19,19 +20,15 @@ export class Imports {
   public policy(arn: string | undefined): IManagedPolicy | undefined {
     const awsName = arn?.split(':iam::aws:policy/')[1];
     return this.once(arn, (id) =>
-      awsName
-        ? ManagedPolicy.fromAwsManagedPolicyName(awsName)
-        : ManagedPolicy.fromManagedPolicyArn(this.scope, id, arn!),
+      awsName ? awsManagedPolicy(awsName) : ManagedPolicy.fromManagedPolicyArn(this.scope, id, arn!),
     );
   }
 
   /** Takes an ARN, an id or an alias. */
   public key(key: string | undefined): IKey | undefined {
     return this.once(key, (id) => {
-      const resource = key!.startsWith('alias/') ? key : `key/${key}`;
-      const arn = key!.startsWith('arn:')
-        ? key!
-        : `arn:${Aws.PARTITION}:kms:${Aws.REGION}:${Aws.ACCOUNT_ID}:${resource}`;
+      const resource = key!.startsWith('alias/') ? key! : `key/${key}`;
+      const arn = key!.startsWith('arn:') ? key! : regionalArn('kms', resource);
       return Key.fromKeyArn(this.scope, id, arn);
     });
   }

@@ -1,6 +1,8 @@
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { RoleOptions } from '../../cluster/role-options';
-import { WellKnownPolicy } from '../../eks/well-known-policy';
+import { WellKnownPolicy } from '../../cluster/well-known-policy';
+import { POLICY_VERSION } from '../../contract/policy';
+import { actionsOf, allow } from '../../private/iam';
 import { quoted } from '../findings';
 import { at, type Place, type Report } from '../report';
 import { attempt, type Context } from './context';
@@ -32,14 +34,9 @@ const MESH_DISCOVERY = {
 };
 
 function meshStatement(service: string): PolicyStatement {
-  const discovery = Object.entries(MESH_DISCOVERY).flatMap(([prefix, names]) =>
-    names.split(/\s+/).map((name) => `${prefix}:${name}`),
-  );
-  return new PolicyStatement({ actions: [`${service}:*`, ...discovery], resources: ['*'] });
+  return allow(actionsOf({ [service]: '*', ...MESH_DISCOVERY }), ['*']);
 }
 
-/** The one that the CDK writes. */
-const POLICY_VERSION = '2012-10-17';
 const STATEMENT_KEYS = ['Sid', 'Effect', 'Action', 'NotAction', 'Resource', 'NotResource', 'Condition'];
 
 /** A role's settings, which each section of a file has under names of its own. */

@@ -1,7 +1,8 @@
 import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import { type CfnResource, Lazy } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import { fail, isKnown } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 import { keyFor } from '../../private/rendering';
 import { checkTags, tagList } from '../../private/tags';
 import { AccessEntryType, type AccessOptions, type AccessPolicy } from '../access';

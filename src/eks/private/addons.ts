@@ -3,12 +3,15 @@ import { Stack } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import type { Layout } from '../../cluster/private/layout';
 import type { Part } from '../../cluster/private/part';
+import { checkSuppliedRole } from '../../cluster/private/roles';
+import { omit } from '../../common/records';
 import { addonOutput, AddonsOutput } from '../../contract/deployed';
 import type { AddonManifest } from '../../contract/manifest';
 import { type AddonVersionRequest, ResourceType } from '../../contract/requests';
-import { fail, isKnown, refuseOptions } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 import { shortHash } from '../../private/names';
-import { omit, renderedProperties, whenRendering } from '../../private/rendering';
+import { renderedProperties, whenRendering } from '../../private/rendering';
 import { checkTags, tagList } from '../../private/tags';
 import type { AddonOptions } from '../workload-options';
 import type { EksContext } from './context';
@@ -109,14 +112,7 @@ export class Addons {
         `the add-on '${name}' has the version '${options.version}'; write it as 'v1.19.2-eksbuild.1', or leave it out for EKS's default`,
       );
     }
-    if (options.serviceAccountRole) {
-      refuseOptions(
-        scope,
-        options,
-        ['serviceAccountRoleOptions'],
-        'cannot change a supplied role; leave one of them out',
-      );
-    }
+    checkSuppliedRole(scope, options, 'serviceAccountRole', 'serviceAccountRoleOptions');
     checkTags(scope, `tags of the add-on '${name}'`, options.tags);
     const { locked, context, minor } = this.props;
     const version = options.version ?? (locked ? context.lock.entry(scope, 'addons', minor, name) : undefined);

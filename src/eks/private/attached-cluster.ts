@@ -1,7 +1,6 @@
 import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import type { Construct } from 'constructs';
-import { environmentAround } from '../../cluster/private/environment';
 import type { ClusterManifest } from '../../contract/manifest';
 import { fail } from '../../private/errors';
 import type { AccessOptions } from '../access';
@@ -23,7 +22,7 @@ export class AttachedCluster extends EksClusterBase {
   private readonly issuerUrl?: string;
 
   public constructor(scope: Construct, id: string, attributes: EksClusterAttributes) {
-    super(scope, id, { ...attributes, env: attributes.env ?? environmentAround(attributes.vpc) });
+    super(scope, id, attributes);
     for (const required of ['clusterName', 'vpc', 'clusterSecurityGroupId'] as const) {
       if (!attributes[required]) fail(this, `${required} is missing; 'aws eks describe-cluster' shows it`);
     }

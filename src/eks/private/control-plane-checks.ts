@@ -1,6 +1,8 @@
 import type { IConstruct } from 'constructs';
-import { parseCidr, overlaps } from '../../private/cidr';
-import { fail, isKnown, refuseOptions } from '../../private/errors';
+import { checkSuppliedRole } from '../../cluster/private/roles';
+import { checkPlainList, isKnown, refuseOptions } from '../../private/checks';
+import { checkedRange, overlaps, parseCidr } from '../../private/cidr';
+import { fail } from '../../private/errors';
 import { checkTags } from '../../private/tags';
 import { type EksControlPlaneOptions, EndpointAccess, IpFamily } from '../control-plane-options';
 
@@ -10,11 +12,9 @@ export function checkControlPlane(
   vpcCidr: string | undefined,
 ): void {
   checkTags(scope, 'tags', options.tags);
-  if (options.adminRoleArns && !isKnown(options.adminRoleArns)) {
-    fail(scope, 'adminRoleArns is a token whose length is unknown; pass a list, using Fn.select() for each role');
-  }
-  if (options.role)
-    refuseOptions(scope, options, ['roleOptions'], 'cannot change a supplied role; leave one of them out');
+  checkPlainList(scope, 'adminRoleArns', options.adminRoleArns);
+  checkSuppliedRole(scope, options, 'role', 'roleOptions');
+  checkSuppliedRole(scope, options.autoMode ?? {}, 'nodeRole', 'nodeRoleOptions');
   if (options.endpointAccess === EndpointAccess.PRIVATE) {
     refuseOptions(
       scope,
@@ -37,10 +37,7 @@ export function checkControlPlane(
 
   for (const prop of ['publicAccessCidrs', 'remoteNodeCidrs', 'remotePodCidrs'] as const) {
     const cidrs = options[prop];
-    const bad = isKnown(cidrs)
-      ? cidrs.filter(isKnown).find((cidr) => !cidr.includes(':') && !parseCidr(cidr))
-      : undefined;
-    if (bad !== undefined) fail(scope, `${prop} has '${bad}', which is not a network; write it as '203.0.113.0/24'`);
+    if (isKnown(cidrs)) cidrs.filter((cidr) => !cidr.includes(':')).forEach((cidr) => checkedRange(scope, prop, cidr));
   }
   if (isKnown(options.serviceIpv4Cidr)) checkServiceRange(scope, options.serviceIpv4Cidr, vpcCidr);
 }

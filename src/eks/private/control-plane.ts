@@ -1,23 +1,24 @@
 import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import { CfnCluster } from 'aws-cdk-lib/aws-eks';
-import { type IRole, PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { CfnLogGroup } from 'aws-cdk-lib/aws-logs';
+import { type IRole, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Aws, CfnResource, Stack } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import type { Part } from '../../cluster/private/part';
 import { createRole } from '../../cluster/private/roles';
 import type { Support } from '../../cluster/private/support';
+import { omit } from '../../common/records';
 import { ControlPlaneOutput, ControlPlaneParameter, NOTHING } from '../../contract/deployed';
 import { ResourceType } from '../../contract/requests';
 import { selectSubnets, zoneCount } from '../../network/private/subnets';
 import { fail } from '../../private/errors';
+import { allow } from '../../private/iam';
+import { createLogGroup } from '../../private/logs';
 import { shortHash } from '../../private/names';
-import { omit, renderedProperties, whenRendering } from '../../private/rendering';
+import { renderedProperties, whenRendering } from '../../private/rendering';
 import { tagList } from '../../private/tags';
 import { ControlPlaneLog, type EksControlPlaneOptions, EndpointAccess, UpgradePolicy } from '../control-plane-options';
 import { AccessEntries } from './access-entries';
 
-const DEFAULT_LOG_RETENTION_DAYS = 90;
 const AUTO_MODE_POLICIES = [
   'AmazonEKSComputePolicy',
   'AmazonEKSBlockStoragePolicy',
@@ -51,11 +52,7 @@ export class ControlPlane extends Construct {
 
     this.role = options.role ?? this.createRole();
     // EKS would otherwise make this group itself, and keep the logs for ever.
-    const retention: number = options.logRetention ?? DEFAULT_LOG_RETENTION_DAYS;
-    const logs = new CfnLogGroup(this, 'Logs', {
-      logGroupName: `/aws/eks/${clusterName}/cluster`,
-      retentionInDays: retention === 9999 ? undefined : retention,
-    });
+    const logs = createLogGroup(this, 'Logs', options.logRetention, `/aws/eks/${clusterName}/cluster`);
     this.resource = this.createCluster();
     // A name that is taken would otherwise be reported as a clash of log groups.
     const guard = this.createGuard();
@@ -82,7 +79,7 @@ export class ControlPlane extends Construct {
     const role = createRole(this, 'Role', autoMode ? eks.withSessionTags() : eks, policies, roleOptions);
     if (secretsEncryptionKey) {
       const actions = ['kms:Encrypt', 'kms:Decrypt', 'kms:DescribeKey', 'kms:ListGrants'];
-      role.addToPolicy(new PolicyStatement({ actions, resources: [secretsEncryptionKey.keyArn] }));
+      role.addToPolicy(allow(actions, [secretsEncryptionKey.keyArn]));
     }
     return role;
   }

@@ -1,13 +1,14 @@
-import { type CfnLaunchTemplate, Connections, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import type { CfnLaunchTemplate, Connections } from 'aws-cdk-lib/aws-ec2';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import { publishedImage } from '../../ami/private/catalog';
-import { customImage, type NodeImage, nodeImage } from '../../ami/private/node-image';
+import { type NodeImage, nodeImage } from '../../ami/private/node-image';
 import type { KubernetesVersion } from '../../cluster/kubernetes-version';
 import type { Part } from '../../cluster/private/part';
 import { type ClusterFactsRequest, ResourceType } from '../../contract/requests';
 import { NodeGroup } from '../../node-group/node-group';
 import { createLaunchTemplate } from '../../node-group/private/launch-template';
 import type { NodeGroupSpec } from '../../node-group/private/spec';
+import { connectionsIn } from '../../private/connections';
 import type { EksContext } from './context';
 import type { NodeIdentity, NodeRoles } from './node-roles';
 import { eksUserData, type Joining } from './user-data';
@@ -45,25 +46,17 @@ export abstract class EksNodeGroup extends NodeGroup {
     this.role = this.identity.role;
   }
 
-  /** The cluster's group is imported here, so that rules land in this group's part. */
   public get connections(): Connections {
-    return (this.cachedConnections ??= new Connections({
-      securityGroups: [SecurityGroup.fromSecurityGroupId(this, 'ClusterSecurityGroup', this.context.securityGroupId)],
-    }));
+    return (this.cachedConnections ??= connectionsIn(this, 'ClusterSecurityGroup', this.context.securityGroupId));
   }
 
   /** The image to put in the launch template. */
   protected image(): NodeImage {
-    const { options, amiFamily, hardware, version, release } = this.spec;
-    if (options.customImage !== undefined) return customImage(options.customImage);
-    const parameter = publishedImage(this, amiFamily, hardware, version.minor).imageParameter;
-    return nodeImage(this, {
-      part: this.part,
-      support: this.context.support,
-      lock: this.context.lock,
-      release,
-      parameter,
-    });
+    const { part, spec } = this;
+    const { support, lock } = this.context;
+    const findParameter = (): string =>
+      publishedImage(this, spec.amiFamily, spec.hardware, spec.version.minor).imageParameter;
+    return nodeImage(this, { part, support, lock, spec, findParameter });
   }
 
   /** These come from a lookup: the certificate is too long to export, and a cluster made elsewhere exports nothing. */

@@ -1,11 +1,11 @@
 import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import { CfnFargateProfile } from 'aws-cdk-lib/aws-eks';
 import { ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { Aws } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import { createRole } from '../../cluster/private/roles';
+import { checkSuppliedRole, createRole } from '../../cluster/private/roles';
 import { selectSubnets } from '../../network/private/subnets';
-import { fail, refuseOptions } from '../../private/errors';
+import { fail } from '../../private/errors';
+import { regionalArn } from '../../private/iam';
 import { tagList } from '../../private/tags';
 import type { FargateProfileOptions, FargateSelector } from '../workload-options';
 
@@ -35,13 +35,12 @@ export function createFargateProfile(
   const crowded = selectors.find((selector) => Object.keys(selector.labels ?? {}).length > MAX_LABELS);
   if (crowded)
     fail(scope, `the selector for '${crowded.kubernetesNamespace}' has more than ${MAX_LABELS} labels; remove some`);
-  if (options.role)
-    refuseOptions(scope, options, ['roleOptions'], 'cannot change a supplied role; leave one of them out');
+  checkSuppliedRole(scope, options, 'role', 'roleOptions');
   const subnets = selectSubnets(scope, vpc, 'subnets', options.subnets);
   if (subnets.hasPublic)
     fail(scope, 'subnets has a public subnet, where Fargate does not run pods; select private ones');
 
-  const source = `arn:${Aws.PARTITION}:eks:${Aws.REGION}:${Aws.ACCOUNT_ID}:fargateprofile/${clusterName}/*`;
+  const source = regionalArn('eks', `fargateprofile/${clusterName}/*`);
   const fargate = new ServicePrincipal('eks-fargate-pods.amazonaws.com', {
     conditions: { ArnLike: { 'aws:SourceArn': source } },
   });

@@ -5,21 +5,25 @@ import { publishedImage } from '../../ami/private/catalog';
 import type { NodeImage } from '../../ami/private/node-image';
 import { checkReleasePin } from '../../ami/private/pins';
 import type { Part } from '../../cluster/private/part';
+import { omit, pick } from '../../common/records';
 import { NodeGroupOutput, NodeGroupResource, NOTHING } from '../../contract/deployed';
 import type { NodeGroupManifest } from '../../contract/manifest';
-import { type NodeGroupLookupRequest, ResourceType, retryParameter } from '../../contract/requests';
+import {
+  type NodeGroupLookupRequest,
+  REPLACING_PROPERTIES,
+  ResourceType,
+  retryParameter,
+} from '../../contract/requests';
 import { TaintEffect } from '../../node-group/node-options';
 import { checkManagedLabelsAndTaints, groupLabel } from '../../node-group/private/labels';
 import { LAUNCH_TEMPLATE_OPTIONS } from '../../node-group/private/launch-template';
-import { reportGroup } from '../../node-group/private/spec';
-import { fail, refuseOptions } from '../../private/errors';
-import { omit, pick, renderedProperties, whenRendering, withoutSecretReferences } from '../../private/rendering';
+import { reportGroup } from '../../node-group/private/report';
+import { refuseOptions } from '../../private/checks';
+import { fail } from '../../private/errors';
+import { renderedProperties, whenRendering, withoutSecretReferences } from '../../private/rendering';
 import { EksNodeGroup, type EksNodeGroupProps } from './eks-node-group';
 
 const MAX_INSTANCE_TYPES = 20;
-const REPLACING_PROPERTIES = [
-  'AmiType', 'CapacityType', 'ClusterName', 'DiskSize', 'InstanceTypes', 'NodeRole', 'NodegroupName', 'RemoteAccess', 'Subnets',
-]; // prettier-ignore
 const EFFECTS: Record<TaintEffect, string> = {
   [TaintEffect.NO_SCHEDULE]: 'NO_SCHEDULE',
   [TaintEffect.PREFER_NO_SCHEDULE]: 'PREFER_NO_SCHEDULE',

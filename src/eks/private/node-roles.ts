@@ -1,13 +1,13 @@
 import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
-import { type IRole, PolicyStatement, type Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { Aws, type CfnResource } from 'aws-cdk-lib/core';
+import { type IRole, type Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { CfnResource } from 'aws-cdk-lib/core';
 import type { Construct, IDependable } from 'constructs';
 import type { Part } from '../../cluster/private/part';
 import { createRole } from '../../cluster/private/roles';
 import type { RoleOptions } from '../../cluster/role-options';
 import type { NodeGroupSpec } from '../../node-group/private/spec';
 import { fail } from '../../private/errors';
-import { acknowledgeWildcards } from '../../private/findings';
+import { actionsOf, allow, grantWithWildcards, regionalArn } from '../../private/iam';
 import { keyFor } from '../../private/rendering';
 import type { EksContext } from './context';
 
@@ -103,22 +103,14 @@ export class NodeRoles {
 
 /** AWS has no managed policy for the CNI in IPv6 mode. */
 function grantIpv6Networking(role: Role): void {
-  const reads = [
-    'DescribeInstances',
-    'DescribeInstanceTypes',
-    'DescribeNetworkInterfaces',
-    'DescribeSubnets',
-    'DescribeTags',
-  ];
+  const reads = actionsOf({
+    ec2: 'DescribeInstances DescribeInstanceTypes DescribeNetworkInterfaces DescribeSubnets DescribeTags',
+  });
   const statements = [
-    new PolicyStatement({ actions: reads.map((action) => `ec2:${action}`), resources: ['*'] }),
-    new PolicyStatement({
-      actions: ['ec2:AssignIpv6Addresses', 'ec2:CreateTags'],
-      resources: [`arn:${Aws.PARTITION}:ec2:${Aws.REGION}:${Aws.ACCOUNT_ID}:network-interface/*`],
-    }),
+    allow(reads, ['*']),
+    allow(['ec2:AssignIpv6Addresses', 'ec2:CreateTags'], [regionalArn('ec2', 'network-interface/*')]),
   ];
-  statements.forEach((statement) => role.addToPolicy(statement));
-  acknowledgeWildcards(
+  grantWithWildcards(
     role,
     statements,
     "The CNI works on interfaces that are made at run time; '*' is for Describe calls that take no resource.",

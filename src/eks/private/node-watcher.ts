@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { IRole } from 'aws-cdk-lib/aws-iam';
 import { Aws } from 'aws-cdk-lib/core';
 import { StackTag } from '../../contract/deployed';
-import { DRAIN_HOOK } from '../../node-group/private/auto-scaling-group';
+import { DRAIN_HOOK } from '../../node-group/private/drain-hook';
 import { assetPath } from '../../private/assets';
-import { acknowledgeWildcards } from '../../private/findings';
+import { allow, grantWithWildcards, regionalArn } from '../../private/iam';
 import type { Joining } from './user-data';
 
 const FOLDER = '/opt/kube-stacks';
@@ -42,16 +42,13 @@ export function installWatcher(joining: Joining, groupLogicalId: string): string
 /** The statements name no group, so a shared role needs them once. */
 export function grantWatcher(role: IRole, clusterName: string, stackArnPattern: string): void {
   const statements = [
-    new PolicyStatement({ actions: ['autoscaling:DescribeAutoScalingInstances'], resources: ['*'] }),
-    new PolicyStatement({
-      actions: ['autoscaling:CompleteLifecycleAction'],
-      resources: [`arn:${Aws.PARTITION}:autoscaling:${Aws.REGION}:${Aws.ACCOUNT_ID}:autoScalingGroup:*`],
-      conditions: { StringEquals: { [`autoscaling:ResourceTag/${StackTag.CLUSTER}`]: clusterName } },
+    allow(['autoscaling:DescribeAutoScalingInstances'], ['*']),
+    allow(['autoscaling:CompleteLifecycleAction'], [regionalArn('autoscaling', 'autoScalingGroup:*')], {
+      StringEquals: { [`autoscaling:ResourceTag/${StackTag.CLUSTER}`]: clusterName },
     }),
-    new PolicyStatement({ actions: ['cloudformation:SignalResource'], resources: [stackArnPattern] }),
+    allow(['cloudformation:SignalResource'], [stackArnPattern]),
   ];
-  statements.forEach((statement) => role.addToPrincipalPolicy(statement));
-  acknowledgeWildcards(
+  grantWithWildcards(
     role,
     statements,
     "A tag and a name prefix limit the actions to this cluster's groups and stacks; '*' is for a Describe call that takes no resource.",

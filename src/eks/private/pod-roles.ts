@@ -1,16 +1,12 @@
 import { CfnPodIdentityAssociation } from 'aws-cdk-lib/aws-eks';
-import {
-  type CfnRole,
-  type IRole,
-  PolicyStatement,
-  type Role,
-  ServicePrincipal,
-  WebIdentityPrincipal,
-} from 'aws-cdk-lib/aws-iam';
+import { type CfnRole, type IRole, type Role, ServicePrincipal, WebIdentityPrincipal } from 'aws-cdk-lib/aws-iam';
 import { Aws, Fn } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import { createRole } from '../../cluster/private/roles';
-import { fail, isKnown, refuseOptions } from '../../private/errors';
+import { checkSuppliedRole, createRole } from '../../cluster/private/roles';
+import { policyDocument } from '../../contract/policy';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
+import { allow } from '../../private/iam';
 import { keyFor } from '../../private/rendering';
 import { tagList } from '../../private/tags';
 import type { PodIdentityOptions, PodRoleOptions, ServiceAccountRoleOptions } from '../workload-options';
@@ -24,17 +20,9 @@ export interface OidcProvider {
 
 export function podRole(scope: Construct, id: string, options: PodRoleOptions): IRole {
   checkKubernetesName(scope, 'serviceAccount', options.serviceAccount);
-  if (!options.role) {
-    return createRole(
-      scope,
-      id,
-      new ServicePrincipal('pods.eks.amazonaws.com').withSessionTags(),
-      [],
-      options.roleOptions,
-    );
-  }
-  refuseOptions(scope, options, ['roleOptions'], 'cannot change a supplied role; leave one of them out');
-  return options.role;
+  checkSuppliedRole(scope, options, 'role', 'roleOptions');
+  const pods = new ServicePrincipal('pods.eks.amazonaws.com').withSessionTags();
+  return options.role ?? createRole(scope, id, pods, [], options.roleOptions);
 }
 
 export function createPodIdentity(parent: Construct, clusterName: string, options: PodIdentityOptions): IRole {
@@ -42,9 +30,7 @@ export function createPodIdentity(parent: Construct, clusterName: string, option
   const role = podRole(scope, 'Role', options);
   const { targetRoleArn } = options;
   if (targetRoleArn && !options.role) {
-    role.addToPrincipalPolicy(
-      new PolicyStatement({ actions: ['sts:AssumeRole', 'sts:TagSession'], resources: [targetRoleArn] }),
-    );
+    role.addToPrincipalPolicy(allow(['sts:AssumeRole', 'sts:TagSession'], [targetRoleArn]));
   }
   const association = new CfnPodIdentityAssociation(scope, 'Association', {
     clusterName,
@@ -71,7 +57,6 @@ export function createServiceAccountRole(
     [`${provider.issuer}:sub`]: `system:serviceaccount:${options.kubernetesNamespace}:${options.serviceAccount}`,
   };
   const statement = {
-    Effect: 'Allow',
     Action: 'sts:AssumeRoleWithWebIdentity',
     Principal: { Federated: provider.arn },
     Condition: { StringEquals: conditions },
@@ -79,7 +64,7 @@ export function createServiceAccountRole(
   // The issuer is part of a key and is known only at deploy time. A policy given as text needs no custom resource for that.
   (role.node.defaultChild as CfnRole).addPropertyOverride(
     'AssumeRolePolicyDocument',
-    JSON.stringify({ Version: '2012-10-17', Statement: [statement] }),
+    JSON.stringify(policyDocument(statement)),
   );
   return role;
 }

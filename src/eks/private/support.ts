@@ -1,30 +1,25 @@
-import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { CfnParameter } from 'aws-cdk-lib/aws-ssm';
-import { Aws } from 'aws-cdk-lib/core';
 import type { Layout } from '../../cluster/private/layout';
 import { Support } from '../../cluster/private/support';
 import { parameterPrefix, retryParameter } from '../../contract/requests';
+import { allow, regionalArn } from '../../private/iam';
 import type { EksContext } from './context';
 
 export function createEksSupport(
   layout: Layout,
   clusterName: string,
 ): Pick<EksContext, 'support' | 'retryParameterToken'> {
-  const arn = (service: string, resource: string): string =>
-    `arn:${Aws.PARTITION}:${service}:${Aws.REGION}:${Aws.ACCOUNT_ID}:${resource}`;
-  const allow = (actions: string[], resource: string): PolicyStatement =>
-    new PolicyStatement({ actions, resources: [resource] });
   const support = new Support(layout.addPart('support'), {
     handler: 'eks',
     stackArnPattern: layout.stackArnPattern,
     statements: [
-      allow(['eks:DescribeCluster'], arn('eks', `cluster/${clusterName}`)),
-      allow(['eks:DescribeNodegroup'], arn('eks', `nodegroup/${clusterName}/*`)),
-      allow(['eks:DescribeAddon'], arn('eks', `addon/${clusterName}/*`)),
-      allow(['eks:DescribeAddonVersions'], '*'),
+      allow(['eks:DescribeCluster'], [regionalArn('eks', `cluster/${clusterName}`)]),
+      allow(['eks:DescribeNodegroup'], [regionalArn('eks', `nodegroup/${clusterName}/*`)]),
+      allow(['eks:DescribeAddon'], [regionalArn('eks', `addon/${clusterName}/*`)]),
+      allow(['eks:DescribeAddonVersions'], ['*']),
       allow(
         ['ssm:GetParameter', 'ssm:PutParameter', 'ssm:DeleteParameter'],
-        arn('ssm', `parameter${parameterPrefix(clusterName)}/*`),
+        [regionalArn('ssm', `parameter${parameterPrefix(clusterName)}/*`)],
       ),
     ],
   });

@@ -1,10 +1,12 @@
 import type { IConstruct } from 'constructs';
 import type { OperatingSystem } from '../../ami/private/catalog';
+import { isTree, type Tree } from '../../common/records';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
 import type { Taint } from '../../node-group/node-options';
 import { formatTaint } from '../../node-group/private/labels';
 import type { NodeGroupSpec } from '../../node-group/private/spec';
-import { fail, refuseOptions } from '../../private/errors';
+import { refuseOptions } from '../../private/checks';
+import { fail } from '../../private/errors';
 import { powerShellQuote, shellQuote } from '../../private/quoting';
 import { multipart, shellParts } from './mime';
 
@@ -22,7 +24,6 @@ export interface Joining {
   readonly afterwards?: string[];
 }
 
-type Tree = Record<string, unknown>;
 type Writer = (scope: IConstruct, spec: NodeGroupSpec, joining?: Joining) => string | undefined;
 
 /** Undefined when there is nothing to say. */
@@ -184,8 +185,6 @@ function bottlerocketTaints(taints: Taint[]): Tree {
 
 /** Later values win. What is undefined or ends up empty is left out. */
 function merge(base: Tree, overrides: Tree = {}): Tree {
-  const isTree = (value: unknown): value is Tree =>
-    typeof value === 'object' && value !== null && !Array.isArray(value);
   const entries = [...new Set([...Object.keys(base), ...Object.keys(overrides)])].map((key): [string, unknown] => {
     const [ours, theirs] = [base, overrides].map((tree) => (Object.hasOwn(tree, key) ? tree[key] : undefined));
     if (!isTree(ours) || (theirs !== undefined && !isTree(theirs))) return [key, theirs ?? ours];

@@ -1,8 +1,9 @@
 import { AutoScalingClient, DescribeAutoScalingGroupsCommand } from '@aws-sdk/client-auto-scaling';
 import type { AutoScalingSizeRequest } from '../../contract/requests';
-import { attempt, CLIENT_CONFIG, readResource, readStack } from './aws';
+import { attempt, CLIENT_CONFIG } from './aws';
 import type { Provider } from './custom-resource';
 import { chooseSize } from './size';
+import { readResource, readStack } from './stacks';
 
 const autoScaling = new AutoScalingClient(CLIENT_CONFIG);
 

@@ -1,7 +1,9 @@
 import { DescribeImagesCommand, EC2Client } from '@aws-sdk/client-ec2';
 import type { NodeImageRequest } from '../../contract/requests';
-import { attempt, CLIENT_CONFIG, readParameter, readStack, region } from './aws';
+import { attempt, CLIENT_CONFIG, region } from './aws';
 import type { Provider, ResourceEvent } from './custom-resource';
+import { readParameter } from './parameters';
+import { readStack } from './stacks';
 
 const ec2 = new EC2Client(CLIENT_CONFIG);
 

@@ -1,9 +1,10 @@
 import type { AddonVersionRequest } from '../../contract/requests';
 import { compareVersions } from '../../contract/versions';
-import { readStack, region } from '../common/aws';
+import { region } from '../common/aws';
 import type { Provider } from '../common/custom-resource';
-import { findAddonVersion, type OfferedVersion, offeredAddonVersions, readCluster } from './eks-api';
-import { checkNotAhead } from './lookup-decision';
+import { readStack } from '../common/stacks';
+import { findAddonVersion, offeredAddonVersions, type OfferedVersion, readCluster } from './eks-api';
+import { checkNotAhead } from './refusal';
 
 /** EKS's default for the minor, unless a newer version already runs and suits that minor too. */
 export function chooseAddonVersion(offered: OfferedVersion[], live: string | undefined): string | undefined {

@@ -1,8 +1,8 @@
 import type { ClusterFactsRequest } from '../../contract/requests';
-import { readStack } from '../common/aws';
 import type { Provider } from '../common/custom-resource';
+import { readStack } from '../common/stacks';
 import { readCluster } from './eks-api';
-import { checkNotAhead } from './lookup-decision';
+import { checkNotAhead } from './refusal';
 
 /** EKS gives the DNS service the tenth address of the service range. */
 export function clusterDnsAddress(serviceCidr: string): string {

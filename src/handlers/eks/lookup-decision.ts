@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { NodeGroupLookupRequest as Request } from '../../contract/requests';
 import { compareReleases, minorDistance } from '../../contract/versions';
 import { chooseSize, clampSize } from '../common/size';
+import { checkNotAhead, Refusal } from './refusal';
 
 /**
  * What the lookup gives a managed group. CloudFormation takes one kind of change to a group at a time: its version
@@ -31,16 +32,6 @@ export interface Situation {
   readonly last?: Answer;
   /** A release has to wait, for a reason that the request does not show. */
   readonly mustWait?: boolean;
-}
-
-/** A change that cannot work. `catchUp` says that a deploy without it would help. */
-export class Refusal extends Error {
-  public constructor(
-    message: string,
-    public readonly catchUp = false,
-  ) {
-    super(message);
-  }
 }
 
 export function replaces(request: Request, previous: Request | undefined): boolean {
@@ -143,58 +134,14 @@ function wantedRelease({ request, published }: Situation, live: Answer, last: An
   return candidates.reduce((newest, release) => (compareReleases(amiType, release, newest) > 0 ? release : newest));
 }
 
-function isNewer(amiType: string, a: Answer, b: Answer): boolean {
+export function isNewer(amiType: string, a: Answer, b: Answer): boolean {
   return (minorDistance(a.version, b.version) || compareReleases(amiType, a.release ?? '', b.release ?? '')) > 0;
 }
 
-export function checkNotAhead(version: string, controlPlaneVersion: string): void {
-  if (minorDistance(version, controlPlaneVersion) > 0) {
-    throw new Refusal(
-      `the source says ${version} and the control plane runs ${controlPlaneVersion}; deploy the control plane first`,
-    );
-  }
-}
-
-export interface RollbackSituation {
-  /** The request that the stack returns to. */
-  readonly request: Request;
-  readonly published?: string;
-  readonly live?: Answer;
-  /** The answers to the failed update and to the one before it. */
-  readonly last?: Answer;
-  readonly beforeLast?: Answer;
-  /** Whether the failed update worked on the group in place. */
-  readonly groupTouched: boolean;
-  /** The request of the failed update. */
-  readonly failed: Request;
-}
-
-/** Never refuses, and never asks for a second roll. */
-export function decideRollback(situation: RollbackSituation): Decision {
-  const { request, published, live, last, beforeLast, groupTouched } = situation;
-  const declared = {
-    version: request.Version,
-    release: request.Pin ?? published,
-    size: chooseSize(request, undefined, undefined),
-  };
-  // CloudFormation still has the earlier answer on record for a group that it did not touch.
-  const answer = !groupTouched && beforeLast ? beforeLast : followLive(situation, live ?? last ?? declared);
-  const { AmiType: amiType } = request;
-  const waiting = amiType && published && answer.version === request.Version && isNewer(amiType, declared, answer);
-  return { ...answer, held: waiting ? published : undefined };
-}
-
-/** Takes the live values for the kind of change that failed, since a rollback cannot mix kinds either. */
-function followLive({ request, failed, last }: RollbackSituation, live: Answer): Answer {
-  if (!last) return { ...live, size: clampSize(live.size, request) };
-  if (settingsDiffer(request, failed)) return { ...last, size: clampSize(live.size, request) };
-  return templatesDiffer(request, failed) ? last : { ...live, size: last.size };
-}
-
-function templatesDiffer(a: Request, b: Request): boolean {
+export function templatesDiffer(a: Request, b: Request): boolean {
   return !isDeepStrictEqual(a.Observed.LaunchTemplate, b.Observed.LaunchTemplate);
 }
 
-function settingsDiffer(a: Request, b: Request): boolean {
+export function settingsDiffer(a: Request, b: Request): boolean {
   return !isDeepStrictEqual(a.Observed.Settings, b.Observed.Settings) || a.DesiredSize !== b.DesiredSize;
 }

@@ -1,21 +1,17 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../common/hash';
+import { isTree } from '../../common/records';
 import { NOTHING } from '../../contract/deployed';
 import { type NodeGroupLookupRequest as Request, parameterPrefix, retryParameter } from '../../contract/requests';
 import { releaseIn } from '../../contract/versions';
-import {
-  deleteParameter,
-  readParameter,
-  readResource,
-  readStack,
-  region,
-  type ResourceState,
-  unless,
-  writeParameter,
-} from '../common/aws';
+import { region, unless } from '../common/aws';
 import type { Provider, ResourceEvent } from '../common/custom-resource';
+import { deleteParameter, readParameter, writeParameter } from '../common/parameters';
+import { readResource, readStack, type ResourceState } from '../common/stacks';
 import { findNodegroup, readCluster } from './eks-api';
-import { type Answer, decide, decideRollback, type Decision, Refusal, replaces } from './lookup-decision';
+import { type Answer, decide, type Decision, replaces } from './lookup-decision';
 import { riseIsPending } from './pending-rise';
+import { Refusal } from './refusal';
+import { decideRollback } from './rollback-decision';
 
 type Event = ResourceEvent<Request>;
 
@@ -159,8 +155,6 @@ async function remember(event: Event, { version, release, size }: Answer, contex
 /** CloudFormation does not keep the order of keys. */
 function hash(value: unknown): string {
   const sorted = (_key: string, each: unknown): unknown =>
-    each && typeof each === 'object' && !Array.isArray(each)
-      ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : each;
-  return createHash('sha256').update(JSON.stringify(value, sorted)).digest('hex').slice(0, 32);
+    isTree(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each;
+  return sha256(JSON.stringify(value, sorted)).slice(0, 32);
 }

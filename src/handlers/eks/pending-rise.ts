@@ -1,5 +1,7 @@
 import { parameterPrefix } from '../../contract/requests';
-import { deleteParameter, readParameter, readStack, unless, writeParameter } from '../common/aws';
+import { unless } from '../common/aws';
+import { deleteParameter, readParameter, writeParameter } from '../common/parameters';
+import { readStack } from '../common/stacks';
 
 /**
  * Where groups share the control plane's rollback, a roll that failed would take a version rise back with it. The guard

@@ -1,8 +1,9 @@
 import { NOTHING, permitsRollback } from '../../contract/deployed';
 import type { VersionGuardRequest } from '../../contract/requests';
 import { minorDistance } from '../../contract/versions';
-import { readStack, region } from '../common/aws';
+import { region } from '../common/aws';
 import type { Provider } from '../common/custom-resource';
+import { readStack } from '../common/stacks';
 import { findCluster } from './eks-api';
 import { forgetRise, noteRise } from './pending-rise';
 

@@ -5,8 +5,10 @@ import {
   healthyMembersQuery,
   replacementProblem,
 } from '../../contract/etcd-health';
-import { attempt, CLIENT_CONFIG, deleteParameter, readParameter, readStack } from '../common/aws';
+import { attempt, CLIENT_CONFIG } from '../common/aws';
 import type { Provider } from '../common/custom-resource';
+import { deleteParameter, readParameter } from '../common/parameters';
+import { readStack } from '../common/stacks';
 
 const cloudWatch = new CloudWatchClient(CLIENT_CONFIG);
 

@@ -1,6 +1,7 @@
 import type { GuardProperties } from '../../contract/self-managed';
-import { deleteParameter, readParameter, readStack, writeParameter } from '../common/aws';
 import type { Provider } from '../common/custom-resource';
+import { deleteParameter, readParameter, writeParameter } from '../common/parameters';
+import { readStack } from '../common/stacks';
 
 /**
  * Refuses an update before anything that depends on the guard is touched. It compares with the last shape that it

@@ -1,7 +1,8 @@
 import { CfnSecurityGroup, CfnVPCEndpoint } from 'aws-cdk-lib/aws-ec2';
 import { Aws, Stack } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { fail, isKnown } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 
 const GATEWAY_SERVICES = ['s3', 'dynamodb'];
 const CHINA_PREFIXED = ['ec2', 'ecr.api', 'ecr.dkr', 'sts', 'eks', 'eks-auth', 'cloudformation', 'autoscaling'];

@@ -3,14 +3,15 @@ import { type CfnResource, type CfnTag, Fn } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import type { Part } from '../../cluster/private/part';
 import { NetworkOutput } from '../../contract/deployed';
+import { checkInteger, isKnown } from '../../private/checks';
 import { parseCidr, subnetOf } from '../../private/cidr';
-import { checkInteger, fail, isKnown } from '../../private/errors';
+import { fail } from '../../private/errors';
 import type { NetworkOptions } from '../network-options';
 import { addEndpoints } from './endpoints';
 import { addLocalZones } from './local-zones';
 import { chooseZones, onePerZone, type Zone } from './zones';
 
-export const DEFAULT_VPC_CIDR = '10.0.0.0/16';
+const DEFAULT_VPC_CIDR = '10.0.0.0/16';
 
 export interface NetworkProps extends NetworkOptions {
   readonly clusterName: string;

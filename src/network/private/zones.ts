@@ -1,6 +1,7 @@
 import { Aws, CfnCondition, Fn, Stack, Validations } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { fail, isKnown } from '../../private/errors';
+import { checkPlainList, isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 
 /**
  * EKS refuses use1-az3, usw1-az2 and cac1-az3. Names map to ids differently in each account, so in these regions
@@ -68,9 +69,7 @@ function inRegion(scope: Construct, region: string): CfnCondition {
 }
 
 function checkedZones(scope: Construct, zones: string[], region: string): string[] {
-  if (!isKnown(zones)) {
-    fail(scope, 'availabilityZones is a token whose length is unknown; pass a list, using Fn.select() for each zone');
-  }
+  checkPlainList(scope, 'availabilityZones', zones);
   if (zones.length < 2 || zones.length > MAX_ZONES || new Set(zones).size < zones.length) {
     fail(
       scope,

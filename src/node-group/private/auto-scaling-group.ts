@@ -4,11 +4,13 @@ import { CfnInstanceProfile, type IRole } from 'aws-cdk-lib/aws-iam';
 import type { Duration } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import type { Support } from '../../cluster/private/support';
-import { NodeGroupResource, StackTag } from '../../contract/deployed';
+import { omit } from '../../common/records';
+import { NodeGroupResource, ownershipTag, StackTag } from '../../contract/deployed';
 import { ResourceType } from '../../contract/requests';
-import { checkInteger, fail, isKnown, refuseOptions } from '../../private/errors';
+import { checkInteger, isKnown, refuseOptions } from '../../private/checks';
+import { fail } from '../../private/errors';
 import { acknowledge } from '../../private/findings';
-import { omit, renderedProperties, whenRendering, withoutSecretReferences } from '../../private/rendering';
+import { renderedProperties, whenRendering, withoutSecretReferences } from '../../private/rendering';
 import { SpotAllocationStrategy } from '../node-options';
 import type { NodeGroupSpec } from './spec';
 
@@ -21,25 +23,6 @@ export const SUSPENDED_WHILE_ROLLING = [
   'ScheduledActions',
 ];
 const UNSIGNALLED_PAUSE = 'PT3M';
-
-export const DRAIN_HOOK = 'kube-stacks-drain';
-
-/** Holds a terminating node while it drains. If the node never answers, it goes anyway. */
-export function drainHook(timeoutSeconds: number): CfnAutoScalingGroup.LifecycleHookSpecificationProperty {
-  return {
-    lifecycleHookName: DRAIN_HOOK,
-    lifecycleTransition: 'autoscaling:EC2_INSTANCE_TERMINATING',
-    heartbeatTimeout: timeoutSeconds,
-    defaultResult: 'CONTINUE',
-  };
-}
-
-/** How long a terminating node may take to drain. */
-export function drainSeconds(scope: Construct, spec: NodeGroupSpec): number {
-  const seconds = spec.options.autoScaling?.drainTimeout?.toSeconds() ?? 900;
-  checkInteger(scope, 'autoScaling.drainTimeout in seconds', seconds, 30, 7000);
-  return seconds;
-}
 
 export interface AutoScalingGroupProps {
   readonly clusterName: string;
@@ -173,7 +156,7 @@ function mixedInstances(
 }
 
 function groupTags(clusterName: string, spec: NodeGroupSpec): CfnAutoScalingGroup.TagPropertyProperty[] {
-  const tags = { [`kubernetes.io/cluster/${clusterName}`]: 'owned', ...spec.options.tags };
+  const tags = { ...ownershipTag(clusterName), ...spec.options.tags };
   // These let IAM policies and the cluster autoscaler find the group.
   const discovery = {
     [StackTag.CLUSTER]: clusterName,

@@ -1,7 +1,8 @@
 import type { CfnLaunchTemplate } from 'aws-cdk-lib/aws-ec2';
 import type { IConstruct } from 'constructs';
 import type { OperatingSystem } from '../../ami/private/catalog';
-import { checkInteger, fail, refuseOptions } from '../../private/errors';
+import { checkInteger, refuseOptions } from '../../private/checks';
+import { fail } from '../../private/errors';
 import type { DiskOptions } from '../node-options';
 
 const DEFAULT_SIZE_GIB = 80;

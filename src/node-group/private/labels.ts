@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { NODE_GROUP_LABEL } from '../../contract/deployed';
-import { fail, isKnown } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
 import { type Taint, TaintEffect } from '../node-options';
 
 const SEGMENT = /^[A-Za-z0-9]([A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?$/;

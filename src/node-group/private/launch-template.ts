@@ -1,12 +1,12 @@
-import { CfnKeyPair, CfnLaunchTemplate, Port, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
-import { Fn, Stack, Tokenization } from 'aws-cdk-lib/core';
+import { CfnLaunchTemplate } from 'aws-cdk-lib/aws-ec2';
+import { Fn, Tokenization } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import { NodeGroupResource } from '../../contract/deployed';
 import { fail } from '../../private/errors';
-import { shortHash } from '../../private/names';
 import { tagList } from '../../private/tags';
 import type { NodeGroupOptions } from '../node-group-options';
 import { blockDevices } from './disks';
+import { remoteAccess } from './remote-access';
 import type { NodeGroupSpec } from './spec';
 
 const MAX_USER_DATA_BYTES = 16_384;
@@ -36,7 +36,7 @@ export function createLaunchTemplate(scope: Construct, props: LaunchTemplateProp
   const { options } = spec;
   const tags = tagList({ Name: `${props.clusterName}-${spec.name}`, ...options.instanceTags });
   const podsUseNodeRole = (options.roleOptions?.wellKnownPolicies ?? []).length > 0;
-  const access = remoteAccess(scope, props);
+  const access = remoteAccess(scope, props.clusterName, spec);
   return new CfnLaunchTemplate(scope, NodeGroupResource.LAUNCH_TEMPLATE, {
     launchTemplateData: {
       blockDeviceMappings: blockDevices(scope, spec.system, options.disk, options.additionalDisks),
@@ -67,7 +67,7 @@ export function createLaunchTemplate(scope: Construct, props: LaunchTemplateProp
 }
 
 /** Refuses user data that EC2 would. A token counts as a short value. */
-export function encodeUserData(scope: Construct, userData: string, reserve = 0): string {
+function encodeUserData(scope: Construct, userData: string, reserve = 0): string {
   const literal = Tokenization.reverseString(userData).mapTokens({ mapToken: () => 'x'.repeat(64) });
   const bytes = Buffer.byteLength(literal.join({ join: (left, right) => `${left}${right}` })) + reserve;
   if (bytes > MAX_USER_DATA_BYTES) {
@@ -86,29 +86,4 @@ function capacityReservation(value?: string): CfnLaunchTemplate.CapacityReservat
     ? { capacityReservationResourceGroupArn: value }
     : { capacityReservationId: value };
   return { capacityReservationTarget: target };
-}
-
-function remoteAccess(
-  scope: Construct,
-  { clusterName, spec }: LaunchTemplateProps,
-): { keyName?: string; securityGroupIds: string[] } {
-  const { ssh } = spec.options;
-  if (!ssh) return { securityGroupIds: [] };
-  if ((ssh.keyName === undefined) === (ssh.publicKey === undefined))
-    fail(scope, 'ssh takes keyName or publicKey; give exactly one');
-  if (ssh.publicKey?.includes('PRIVATE KEY'))
-    fail(scope, 'ssh.publicKey holds a private key; give the .pub file instead');
-
-  // A key pair cannot be changed, so its name follows its content.
-  const keyName =
-    ssh.keyName ??
-    new CfnKeyPair(scope, 'KeyPair', {
-      keyName: `${clusterName}-${spec.name}-${shortHash(JSON.stringify(Stack.of(scope).resolve(ssh.publicKey)))}`,
-      publicKeyMaterial: ssh.publicKey,
-    }).ref;
-  if (!ssh.allowFrom?.length) return { keyName, securityGroupIds: [] };
-
-  const group = new SecurityGroup(scope, 'RemoteAccess', { vpc: spec.vpc, description: 'Remote access to the nodes' });
-  for (const peer of ssh.allowFrom) group.addIngressRule(peer, Port.tcp(spec.system === 'windows' ? 3389 : 22));
-  return { keyName, securityGroupIds: [group.securityGroupId] };
 }

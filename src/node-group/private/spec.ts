@@ -6,11 +6,10 @@ import { type OperatingSystem, operatingSystemOf } from '../../ami/private/catal
 import { type Hardware, hardwareOf } from '../../ami/private/hardware';
 import { checkImageId } from '../../ami/private/pins';
 import type { KubernetesVersion } from '../../cluster/kubernetes-version';
-import type { Part } from '../../cluster/private/part';
-import { NodeGroupOutput } from '../../contract/deployed';
-import type { NodeGroupManifest } from '../../contract/manifest';
+import { checkSuppliedRole } from '../../cluster/private/roles';
 import { selectSubnets } from '../../network/private/subnets';
-import { checkInteger, fail, isKnown, refuseOptions } from '../../private/errors';
+import { checkInteger, isKnown, refuseOptions } from '../../private/checks';
+import { fail } from '../../private/errors';
 import { checkTags } from '../../private/tags';
 import type { NodeGroupOptions } from '../node-group-options';
 import type { Taint } from '../node-options';
@@ -67,8 +66,7 @@ export function resolveNodeGroup(
     checkImageId(scope, 'customImage', options.customImage);
     refuseOptions(scope, options, ['release'], 'has no meaning with customImage; leave one of them out');
   }
-  if (options.role)
-    refuseOptions(scope, options, ['roleOptions'], 'cannot change a supplied role; leave one of them out');
+  checkSuppliedRole(scope, options, 'role', 'roleOptions');
   checkLabelsAndTaints(scope, options.labels ?? {}, options.taints ?? []);
   checkTags(scope, 'tags', options.tags);
   checkTags(scope, 'instanceTags', options.instanceTags);
@@ -113,33 +111,4 @@ function resolveSizes(scope: IConstruct, options: NodeGroupOptions): { minSize: 
     );
   }
   return { minSize, maxSize };
-}
-
-/** What a group tells the command about itself. */
-export interface GroupReport extends Pick<NodeGroupManifest, 'type' | 'amiType' | 'release'> {
-  readonly physicalName: string;
-  readonly deployedVersion: string;
-  readonly deployedRelease: string;
-}
-
-/** Writes the group's outputs, and returns its entry in the manifest. */
-export function reportGroup(part: Part, spec: NodeGroupSpec, report: GroupReport): NodeGroupManifest {
-  const { physicalName, deployedVersion, deployedRelease, ...described } = report;
-  part.output(NodeGroupOutput.PHYSICAL_NAME, physicalName);
-  part.output(NodeGroupOutput.TYPE, report.type);
-  part.output(NodeGroupOutput.VERSION, deployedVersion);
-  part.output(NodeGroupOutput.RELEASE, deployedRelease);
-  return {
-    name: spec.name,
-    version: spec.version.version,
-    ownVersion: spec.options.version !== undefined,
-    amiFamily: spec.amiFamily,
-    ...described,
-    instanceTypes: spec.instanceTypes,
-    spot: spec.options.spot ?? false,
-    minSize: spec.minSize,
-    maxSize: spec.maxSize,
-    desiredSize: spec.options.desiredSize,
-    labels: spec.options.labels ?? {},
-  };
 }

@@ -1,12 +1,10 @@
 import type { IVpc } from 'aws-cdk-lib/aws-ec2';
-import { Aws, type CfnResource } from 'aws-cdk-lib/core';
-import type { Construct } from 'constructs';
+import { Aws } from 'aws-cdk-lib/core';
 import type { Part } from '../../cluster/private/part';
 import type { Support } from '../../cluster/private/support';
 import { StackTag } from '../../contract/deployed';
 import { HOST_SETTINGS_FORMAT, type HostSettings } from '../../contract/host-settings';
-import { parameterPrefix } from '../../contract/requests';
-import { type GuardProperties, HOST_VERSION_TAG } from '../../contract/self-managed';
+import { HOST_VERSION_TAG } from '../../contract/self-managed';
 import type { Keys } from './keys';
 
 /** What every part of a self-managed cluster is built from. */
@@ -31,23 +29,4 @@ export function commonSettings(
 
 export function hostTags({ clusterName }: Context, part: Part, version: string): Record<string, string> {
   return { [StackTag.CLUSTER]: clusterName, [StackTag.ROLE]: part.identity.role, [HOST_VERSION_TAG]: version };
-}
-
-export function guardParameterPrefix(clusterName: string): string {
-  return `${parameterPrefix(clusterName)}/accepted/`;
-}
-
-/** A custom resource that refuses unsafe changes of `shape`. What it protects has to depend on it. */
-export function addGuard<Shape>(
-  scope: Construct,
-  context: Context,
-  part: Part,
-  type: string,
-  shape: Shape,
-): CfnResource {
-  const properties: GuardProperties<Shape> = {
-    Parameter: `${guardParameterPrefix(context.clusterName)}${part.identity.id}`,
-    Shape: shape,
-  };
-  return context.support.request(scope, 'Guard', type, properties);
 }

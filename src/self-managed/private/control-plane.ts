@@ -1,32 +1,39 @@
 import type { CfnAlarm } from 'aws-cdk-lib/aws-cloudwatch';
 import { CfnSecurityGroup, CfnSecurityGroupIngress, type SubnetSelection, SubnetType } from 'aws-cdk-lib/aws-ec2';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
-import { CfnLogGroup } from 'aws-cdk-lib/aws-logs';
 import { CfnSecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { type CfnResource, RemovalPolicy } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import type { KubernetesVersion } from '../../cluster/kubernetes-version';
 import type { Part } from '../../cluster/private/part';
-import { ControlPlaneOutput, NodeGroupResource } from '../../contract/deployed';
-import { type ControllerSettings, HostPort, type NodeSettings } from '../../contract/host-settings';
+import { ControlPlaneOutput, ControlPlaneParameter, NodeGroupResource, ownershipTag } from '../../contract/deployed';
+import { apiUrl, type ControllerSettings, HostPort, type NodeSettings } from '../../contract/host-settings';
 import { type ControllerShape, SelfManagedResource } from '../../contract/self-managed';
 import type { Network } from '../../network/private/network';
 import { autoScalingLaunchData } from '../../node-group/private/auto-scaling-group';
 import { createLaunchTemplate } from '../../node-group/private/launch-template';
-import { checkInteger, fail, isKnown } from '../../private/errors';
+import { checkInteger, checkPlainList, isKnown } from '../../private/checks';
+import { checkedRange } from '../../private/cidr';
+import { fail } from '../../private/errors';
 import { acknowledge } from '../../private/findings';
+import { allow } from '../../private/iam';
+import { createLogGroup } from '../../private/logs';
 import { tagList } from '../../private/tags';
 import type { ControllerOptions, Mirrors, PodNetwork } from '../props';
 import { addControllerAlarms } from './alarms';
-import { addGuard, commonSettings, type Context, hostTags } from './context';
+import { cloudController } from './cloud-controller';
+import { commonSettings, type Context, hostTags } from './context';
+import { drainWithin } from './drain';
 import type { Etcd } from './etcd';
+import { createFixedGroup } from './fixed-group';
+import { addGuard } from './guard';
 import { addHostIdentity } from './host-identity';
-import { createFixedGroup, drainWithin, resolveHosts } from './hosts';
+import { resolveHosts } from './hosts';
 import { addApiLoadBalancer, type ApiLoadBalancer, apiPortFrom } from './load-balancer';
-import * as permissions from './permissions';
+import { ownLifecycle, pullImages, readSecrets, reportMetrics, systemsManager } from './permissions';
 import { subnetOfEachZone } from './placement';
 import { renderUserData } from './user-data';
-import { checkedRange, checkFlags, checkSans, checkUrl } from './validate';
+import { checkFlags, checkSans, checkUrl } from './validate';
 
 const DRAIN_SECONDS = 120;
 const RESERVED_API_FLAGS = /^(secure-port|service-cluster-ip-range|etcd-(servers|cafile|certfile|keyfile))$/;
@@ -76,25 +83,26 @@ export class ControlPlane extends Construct {
       Version: version.version,
       PodCidr: podCidr,
       ServiceCidr: serviceCidr,
-      DataPlaneVersion: props.dataPlaneVersion,
+      DataPlaneVersion:
+        props.dataPlaneVersion && part.input(ControlPlaneParameter.DATA_PLANE_VERSION, props.dataPlaneVersion),
     });
     const nodeGroupId = this.addNodeSecurityGroup();
     const balancers = this.addLoadBalancers(nodeGroupId);
     const [internal, external] = balancers;
     const controllerGroupId = this.addControllerSecurityGroup(nodeGroupId, balancers);
     const joinSecret = this.addJoinSecret();
-    const auditLog = new CfnLogGroup(this, 'AuditLog', { retentionInDays: this.auditLogDays() });
+    const auditLog = createLogGroup(this, 'AuditLog', options.auditLogRetention);
     auditLog.applyRemovalPolicy(RemovalPolicy.RETAIN);
 
     const statements = [
-      permissions.readSecrets(keys.etcdCa, keys.controlPlane, joinSecret),
-      permissions.allow(['secretsmanager:PutSecretValue'], [joinSecret]),
-      permissions.allow(['logs:CreateLogStream', 'logs:DescribeLogStreams', 'logs:PutLogEvents'], [auditLog.attrArn]),
-      permissions.systemsManager(),
-      permissions.reportMetrics(),
-      ...permissions.ownLifecycle(),
-      ...permissions.pullImages(),
-      ...permissions.cloudController(clusterName),
+      readSecrets(keys.etcdCa, keys.controlPlane, joinSecret),
+      allow(['secretsmanager:PutSecretValue'], [joinSecret]),
+      allow(['logs:CreateLogStream', 'logs:DescribeLogStreams', 'logs:PutLogEvents'], [auditLog.attrArn]),
+      systemsManager(),
+      reportMetrics(),
+      ...ownLifecycle(),
+      ...pullImages(),
+      ...cloudController(clusterName),
     ];
     const identity = addHostIdentity(this, { part, clusterName, statements });
     this.role = identity.role;
@@ -107,7 +115,7 @@ export class ControlPlane extends Construct {
       packageRepository: mirrors.packageRepository,
       imageRepository: mirrors.imageRepository,
     };
-    const tags = { ...hostTags(context, part, version.version), ...permissions.ownershipTag(clusterName) };
+    const tags = { ...hostTags(context, part, version.version), ...ownershipTag(clusterName) };
     const hosts = resolveHosts(this, context, { name: 'controllers', options, version, tags });
     const drain = drainWithin(DRAIN_SECONDS);
     const settings: ControllerSettings = {
@@ -157,12 +165,9 @@ export class ControlPlane extends Construct {
       count,
       internal,
     );
-    this.endpoint = `https://${this.joining.apiHost}:${HostPort.API_SERVER}`;
+    this.endpoint = apiUrl(this.joining.apiHost);
     part.output(ControlPlaneOutput.VERSION, version.version);
-    part.output(
-      ControlPlaneOutput.ENDPOINT,
-      `https://${(external ?? internal).balancer.attrDnsName}:${HostPort.API_SERVER}`,
-    );
+    part.output(ControlPlaneOutput.ENDPOINT, apiUrl((external ?? internal).balancer.attrDnsName));
     part.output(ControlPlaneOutput.KUBECONFIG_COMMAND, `kube-stacks kubeconfig --cluster ${clusterName}`);
   }
 
@@ -175,23 +180,12 @@ export class ControlPlane extends Construct {
     checkSans(this, options.extraSans);
     checkUrl(this, 'mirrors.packageRepository', mirrors.packageRepository);
     for (const prop of ['privateAccessCidrs', 'publicAccessCidrs'] as const) {
-      if (options[prop] && !isKnown(options[prop])) {
-        fail(
-          this,
-          `controllers.${prop} is a token whose length is unknown; pass a list, using Fn.select() for each range`,
-        );
-      }
+      checkPlainList(this, `controllers.${prop}`, options[prop]);
       options[prop]?.forEach((cidr) => checkedRange(this, `controllers.${prop}`, cidr));
     }
     if (options.publicAccessCidrs?.length === 0) {
       fail(this, 'controllers.publicAccessCidrs is empty; list the ranges, or leave it out for a private API');
     }
-  }
-
-  private auditLogDays(): number | undefined {
-    // RetentionDays.INFINITE is 9999, which CloudWatch Logs spells as no retention.
-    const days: number = this.props.options.auditLogRetention ?? 90;
-    return days === 9999 ? undefined : days;
   }
 
   /** The cloud controller opens node ports in the one group of an instance that has the cluster's tag. */
@@ -200,10 +194,10 @@ export class ControlPlane extends Construct {
     const { attrGroupId: groupId } = new CfnSecurityGroup(this, 'NodeSecurityGroup', {
       vpcId: vpc.vpcId,
       groupDescription: 'Every node of the cluster',
-      tags: tagList(permissions.ownershipTag(clusterName)),
+      tags: tagList(ownershipTag(clusterName)),
     });
-    this.allow('KubeletFromNodes', groupId, groupId, 'tcp', HostPort.KUBELET);
-    this.allow('OverlayFromNodes', groupId, groupId, 'udp', HostPort.VXLAN);
+    this.openPort('KubeletFromNodes', groupId, groupId, 'tcp', HostPort.KUBELET);
+    this.openPort('OverlayFromNodes', groupId, groupId, 'udp', HostPort.VXLAN);
     return groupId;
   }
 
@@ -215,11 +209,11 @@ export class ControlPlane extends Construct {
       groupDescription: 'Controllers',
       securityGroupIngress: clients.map((sourceSecurityGroupId) => apiPortFrom({ sourceSecurityGroupId })),
     });
-    this.allow('EtcdFromControllers', this.props.etcd.securityGroupId, groupId, 'tcp', HostPort.ETCD_CLIENT);
+    this.openPort('EtcdFromControllers', this.props.etcd.securityGroupId, groupId, 'tcp', HostPort.ETCD_CLIENT);
     return groupId;
   }
 
-  private allow(id: string, groupId: string, sourceSecurityGroupId: string, ipProtocol: string, port: number): void {
+  private openPort(id: string, groupId: string, sourceSecurityGroupId: string, ipProtocol: string, port: number): void {
     const rule = { groupId, sourceSecurityGroupId, ipProtocol, fromPort: port, toPort: port };
     this.prerequisites.push(new CfnSecurityGroupIngress(this, id, rule));
   }

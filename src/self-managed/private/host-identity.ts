@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { type IRole, Policy, type PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Asset } from 'aws-cdk-lib/aws-s3-assets';
@@ -7,12 +6,13 @@ import { Aws } from 'aws-cdk-lib/core';
 import type { Construct, IDependable } from 'constructs';
 import type { Part } from '../../cluster/private/part';
 import { createRole } from '../../cluster/private/roles';
+import { sha256 } from '../../common/hash';
 import { parameterPrefix } from '../../contract/requests';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
 import { assetPath } from '../../private/assets';
 import { acknowledgeWildcards } from '../../private/findings';
+import { allow, regionalArn } from '../../private/iam';
 import { shortHash } from '../../private/names';
-import { allow, regionalArn } from './permissions';
 
 /** Who a part's hosts are to AWS, and where they find the agent. */
 export interface HostIdentity {
@@ -34,7 +34,7 @@ const digests = new Map<string, string>();
 
 /** Every part asks, and the file is large. */
 function digestOf(path: string): string {
-  const digest = digests.get(path) ?? createHash('sha256').update(readFileSync(path)).digest('hex');
+  const digest = digests.get(path) ?? sha256(readFileSync(path));
   digests.set(path, digest);
   return digest;
 }

@@ -4,7 +4,7 @@ import { RemovalPolicy } from 'aws-cdk-lib/core';
 import type { Support } from '../../cluster/private/support';
 import { type KeysProperties, SelfManagedResource } from '../../contract/self-managed';
 import { acknowledge } from '../../private/findings';
-import { allow } from './permissions';
+import { allow } from '../../private/iam';
 
 /** The ARNs of the secrets, usable from any part. */
 export interface Keys {

@@ -1,20 +1,8 @@
-import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Aws } from 'aws-cdk-lib/core';
 import { NodeGroupResource, StackTag } from '../../contract/deployed';
 import { BackupKey, METRIC_NAMESPACE } from '../../contract/host-storage';
-
-export function allow(actions: string[], resources: string[], conditions?: Record<string, unknown>): PolicyStatement {
-  return new PolicyStatement({ actions, resources, conditions });
-}
-
-export function regionalArn(service: string, resource: string): string {
-  return `arn:${Aws.PARTITION}:${service}:${Aws.REGION}:${Aws.ACCOUNT_ID}:${resource}`;
-}
-
-/** The tag by which the AWS cloud controller knows what belongs to a cluster. */
-export function ownershipTag(clusterName: string): Record<string, string> {
-  return { [`kubernetes.io/cluster/${clusterName}`]: 'owned' };
-}
+import { actionsOf, allow, regionalArn } from '../../private/iam';
 
 export function readSecrets(...secretArns: string[]): PolicyStatement {
   return allow(['secretsmanager:GetSecretValue'], secretArns);
@@ -22,17 +10,12 @@ export function readSecrets(...secretArns: string[]): PolicyStatement {
 
 /** Run Command and Session Manager. AWS's managed policy for them would also let a host read every SSM parameter. */
 export function systemsManager(): PolicyStatement {
-  const messages = ['AcknowledgeMessage', 'DeleteMessage', 'FailMessage', 'GetEndpoint', 'GetMessages', 'SendReply'];
-  const channels = ['CreateControlChannel', 'CreateDataChannel', 'OpenControlChannel', 'OpenDataChannel'];
-  return allow(
-    [
-      'ssm:UpdateInstanceInformation',
-      'ssm:ListInstanceAssociations',
-      ...channels.map((action) => `ssmmessages:${action}`),
-      ...messages.map((action) => `ec2messages:${action}`),
-    ],
-    ['*'],
-  );
+  const actions = actionsOf({
+    ssm: 'UpdateInstanceInformation ListInstanceAssociations',
+    ssmmessages: 'CreateControlChannel CreateDataChannel OpenControlChannel OpenDataChannel',
+    ec2messages: 'AcknowledgeMessage DeleteMessage FailMessage GetEndpoint GetMessages SendReply',
+  });
+  return allow(actions, ['*']);
 }
 
 export function reportMetrics(): PolicyStatement {
@@ -92,51 +75,9 @@ export function etcdStorage(resources: EtcdResources): PolicyStatement[] {
 }
 
 function useVolumeKey(keyArn: string): PolicyStatement[] {
-  const use = ['Decrypt', 'DescribeKey', 'GenerateDataKeyWithoutPlaintext', 'ReEncryptFrom', 'ReEncryptTo'];
-  const actions = use.map((action) => `kms:${action}`);
+  const actions = actionsOf({ kms: 'Decrypt DescribeKey GenerateDataKeyWithoutPlaintext ReEncryptFrom ReEncryptTo' });
   return [
     allow(['kms:CreateGrant'], [keyArn], { Bool: { 'kms:GrantIsForAWSResource': true } }),
     allow(actions, [keyArn], { StringEquals: { 'kms:ViaService': `ec2.${Aws.REGION}.amazonaws.com` } }),
-  ];
-}
-
-const balancing = (...actions: string[]): string[] => actions.map((action) => `elasticloadbalancing:${action}`);
-const ec2 = (...actions: string[]): string[] => actions.map((action) => `ec2:${action}`);
-
-/** The AWS cloud controller with routes off. It may change only what carries the cluster's tag. */
-export function cloudController(clusterName: string): PolicyStatement[] {
-  const [[tag, owned]] = Object.entries(ownershipTag(clusterName));
-  const creations = ['CreateLoadBalancer', 'CreateTargetGroup', 'CreateListener'];
-  const reads = [
-    ...ec2('DescribeAvailabilityZones', 'DescribeInstances', 'DescribeInstanceTopology', 'DescribeNetworkInterfaces'),
-    ...ec2('DescribeRegions', 'DescribeRouteTables', 'DescribeSecurityGroups', 'DescribeSubnets', 'DescribeVpcs'),
-    // Elastic Load Balancing makes these calls with the caller's rights when it creates a load balancer.
-    ...ec2('DescribeAccountAttributes', 'DescribeAddresses', 'DescribeInternetGateways'),
-    ...balancing('DescribeListeners', 'DescribeLoadBalancerAttributes', 'DescribeLoadBalancerPolicies'),
-    ...balancing('DescribeLoadBalancers', 'DescribeTargetGroupAttributes', 'DescribeTargetGroups'),
-    ...balancing('DescribeTargetHealth'),
-  ];
-  const changes = [
-    ...ec2('AuthorizeSecurityGroupIngress', 'CreateTags', 'DeleteSecurityGroup', 'RevokeSecurityGroupIngress'),
-    ...balancing('AddTags', 'ApplySecurityGroupsToLoadBalancer', 'AttachLoadBalancerToSubnets', 'ConfigureHealthCheck'),
-    ...balancing('CreateListener', 'CreateLoadBalancerListeners', 'CreateLoadBalancerPolicy', 'DeleteListener'),
-    ...balancing('DeleteLoadBalancer', 'DeleteLoadBalancerListeners', 'DeleteTargetGroup', 'DeregisterTargets'),
-    ...balancing('DeregisterInstancesFromLoadBalancer', 'DetachLoadBalancerFromSubnets', 'ModifyListener'),
-    ...balancing('ModifyLoadBalancerAttributes', 'ModifyTargetGroup', 'ModifyTargetGroupAttributes', 'RegisterTargets'),
-    ...balancing('RegisterInstancesWithLoadBalancer', 'SetLoadBalancerPoliciesForBackendServer'),
-    ...balancing('SetLoadBalancerPoliciesOfListener'),
-  ];
-  return [
-    allow(reads, ['*']),
-    allow(ec2('CreateSecurityGroup'), [regionalArn('ec2', 'vpc/*'), regionalArn('ec2', 'security-group/*')]),
-    allow(ec2('CreateTags'), ['*'], { StringEquals: { 'ec2:CreateAction': 'CreateSecurityGroup' } }),
-    allow(balancing('CreateLoadBalancer', 'CreateTargetGroup'), ['*'], {
-      StringEquals: { [`aws:RequestTag/${tag}`]: owned },
-    }),
-    allow(balancing('AddTags'), ['*'], { StringEquals: { 'elasticloadbalancing:CreateAction': creations } }),
-    allow(changes, ['*'], { StringEquals: { [`aws:ResourceTag/${tag}`]: owned } }),
-    allow(['iam:CreateServiceLinkedRole'], ['*'], {
-      StringEquals: { 'iam:AWSServiceName': 'elasticloadbalancing.amazonaws.com' },
-    }),
   ];
 }

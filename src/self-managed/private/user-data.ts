@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Duration } from 'aws-cdk-lib/core';
 import { HostPath, type HostSettings } from '../../contract/host-settings';
 import { assetPath } from '../../private/assets';
+import { shellQuote } from '../../private/quoting';
 
 const FETCH_SECONDS = 240;
 const AGENT_GRACE_SECONDS = 60;
@@ -29,12 +30,12 @@ export function renderUserData(settings: HostSettings, agentParameter: string, c
     INSTANCE_ID_PATH: '/var/lib/cloud/data/instance-id',
     SETTINGS: quotableJson(settings),
     ...(settings.role === 'worker' && { REPLACE_ON_FAILURE: true }),
-    ...(commands.length > 0 && { PRE_BOOTSTRAP_SECONDS, PRE_BOOTSTRAP: commands.join('\n').replace(/'/g, `'"'"'`) }),
+    ...(commands.length > 0 && { PRE_BOOTSTRAP_SECONDS, PRE_BOOTSTRAP: commands.join('\n') }),
   };
   const [shebang, ...lines] = readFileSync(assetPath('host', 'boot.sh'), 'utf8').split('\n');
   return [
     shebang,
-    ...Object.entries(inputs).map(([name, value]) => `${name}='${value}'`),
+    ...Object.entries(inputs).map(([name, value]) => `${name}=${shellQuote(String(value))}`),
     ...lines.filter((line) => !/^\s*(#|$)/.test(line)),
     '',
   ].join('\n');

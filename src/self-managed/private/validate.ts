@@ -3,8 +3,9 @@ import type { IConstruct } from 'constructs';
 import type { KubernetesVersion } from '../../cluster/kubernetes-version';
 import { oldestEtcdFor } from '../../contract/self-managed';
 import { compareVersions } from '../../contract/versions';
-import { type Ipv4Range, overlaps, parseCidr } from '../../private/cidr';
-import { fail, isKnown } from '../../private/errors';
+import { isKnown } from '../../private/checks';
+import { checkedRange, overlaps, parseCidr } from '../../private/cidr';
+import { fail } from '../../private/errors';
 
 /** The first whose kubeadm reads the v1beta4 configuration that hosts write. */
 const OLDEST_KUBERNETES = '1.31';
@@ -55,17 +56,6 @@ export function checkUrl(scope: IConstruct, prop: string, url: string | undefine
   if (isKnown(url) && !/^https?:\/\/[^\s/]\S*$/.test(url)) {
     fail(scope, `${prop} ${JSON.stringify(url)} is not a URL; write it as 'https://mirror.example.com/path'`);
   }
-}
-
-export function checkedRange(scope: IConstruct, prop: string, cidr: string): Ipv4Range | undefined {
-  if (!isKnown(cidr)) return undefined;
-  return (
-    parseCidr(cidr) ??
-    fail(
-      scope,
-      `${prop} ${JSON.stringify(cidr)} is not an IPv4 network; write it as '172.20.0.0/16', with no host bits`,
-    )
-  );
 }
 
 export interface AddressRanges {

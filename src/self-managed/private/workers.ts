@@ -1,7 +1,7 @@
-import { type CfnLaunchTemplate, Connections, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import type { CfnLaunchTemplate, Connections } from 'aws-cdk-lib/aws-ec2';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import { AmiFamily } from '../../ami/ami-family';
-import { customImage, nodeImage } from '../../ami/private/node-image';
+import { nodeImage } from '../../ami/private/node-image';
 import type { KubernetesVersion } from '../../cluster/kubernetes-version';
 import type { Lock } from '../../cluster/private/lock';
 import type { Part } from '../../cluster/private/part';
@@ -10,18 +10,19 @@ import type { WorkerSettings } from '../../contract/host-settings';
 import type { NodeGroupManifest } from '../../contract/manifest';
 import { NodeGroup } from '../../node-group/node-group';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
-import {
-  autoScalingLaunchData,
-  createAutoScalingGroup,
-  drainSeconds,
-} from '../../node-group/private/auto-scaling-group';
+import { autoScalingLaunchData, createAutoScalingGroup } from '../../node-group/private/auto-scaling-group';
+import { drainSeconds } from '../../node-group/private/drain-hook';
 import { createLaunchTemplate } from '../../node-group/private/launch-template';
-import { type NodeGroupSpec, reportGroup } from '../../node-group/private/spec';
-import { fail, refuseOptions } from '../../private/errors';
+import { reportGroup } from '../../node-group/private/report';
+import type { NodeGroupSpec } from '../../node-group/private/spec';
+import { refuseOptions } from '../../private/checks';
+import { connectionsIn } from '../../private/connections';
+import { fail } from '../../private/errors';
 import { commonSettings, type Context } from './context';
 import type { ControlPlane } from './control-plane';
+import { drainWithin } from './drain';
 import { addHostIdentity } from './host-identity';
-import { DEFAULT_BOOT_MINUTES, drainWithin, imageParameter } from './hosts';
+import { DEFAULT_BOOT_MINUTES, imageParameter } from './hosts';
 import { ownLifecycle, pullImages, readSecrets } from './permissions';
 import { renderUserData, signalTimeout } from './user-data';
 import { checkKubernetesVersion } from './validate';
@@ -54,7 +55,7 @@ export class Workers extends NodeGroup {
   public constructor(part: Part, { context, controlPlane, lock, spec }: WorkersProps) {
     super(part.scope, 'Default');
     const { clusterName, support } = context;
-    const { options, release } = spec;
+    const { options } = spec;
     const { joining, nodeSecurityGroupId } = controlPlane;
     checkKubernetesVersion(this, 'version', spec.version);
     refuseOptions(this, options, EKS_OPTIONS, 'is for EKS clusters; leave it out');
@@ -71,14 +72,9 @@ export class Workers extends NodeGroup {
     const statements = [readSecrets(joining.joinSecret), ...ownLifecycle(), ...pullImages()];
     const identity = addHostIdentity(this, { part, clusterName, statements, options });
     this.role = identity.role;
-    // The cluster's group is imported here, so that rules land in this group's part.
-    const securityGroups = [SecurityGroup.fromSecurityGroupId(this, 'NodeSecurityGroup', nodeSecurityGroupId)];
-    this.connections = new Connections({ securityGroups });
+    this.connections = connectionsIn(this, 'NodeSecurityGroup', nodeSecurityGroupId);
 
-    const image =
-      options.customImage === undefined
-        ? nodeImage(this, { part, support, lock, release, parameter: imageParameter(spec.hardware) })
-        : customImage(options.customImage);
+    const image = nodeImage(this, { part, support, lock, spec, findParameter: () => imageParameter(spec.hardware) });
     const drain = drainWithin(drainSeconds(this, spec));
     const settings: WorkerSettings = {
       ...commonSettings(context, NodeGroupResource.GROUP, DEFAULT_BOOT_MINUTES * 60),

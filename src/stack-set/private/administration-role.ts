@@ -1,6 +1,8 @@
 import { CfnRole } from 'aws-cdk-lib/aws-iam';
-import { Aws, Lazy, Stack, Token } from 'aws-cdk-lib/core';
+import { Aws, Lazy, Stack } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
+import { policyDocument } from '../../contract/policy';
+import { isKnown } from '../../private/checks';
 import { acknowledge } from '../../private/findings';
 import type { Targets } from './targets';
 
@@ -10,7 +12,7 @@ const DEFAULT_REGION =
 const OTHER_PARTITION = /^(cn-|us-gov-|eusc-|\w+-iso)/;
 
 function isOptIn(region: string): boolean {
-  const literal = !Token.isUnresolved(region) && !Token.isUnresolved([region]);
+  const literal = isKnown(region) && isKnown([region]);
   return literal && !DEFAULT_REGION.test(region) && !OTHER_PARTITION.test(region);
 }
 
@@ -24,17 +26,14 @@ export function createAdministrationRole(
     const optIn = [...new Set([Stack.of(set).region, ...targets.regions])].filter(isOptIn).sort();
     return ['cloudformation.amazonaws.com', ...optIn.map((region) => `cloudformation.${region}.amazonaws.com`)];
   };
-  const policy = (statement: object): object => ({
-    Version: '2012-10-17',
-    Statement: [{ Effect: 'Allow', Action: 'sts:AssumeRole', ...statement }],
-  });
+  const assume = (statement: object): object => policyDocument({ Action: 'sts:AssumeRole', ...statement });
   const role = new CfnRole(set, 'AdministrationRole', {
     roleName,
-    assumeRolePolicyDocument: policy({ Principal: { Service: Lazy.uncachedAny({ produce: principals }) } }),
+    assumeRolePolicyDocument: assume({ Principal: { Service: Lazy.uncachedAny({ produce: principals }) } }),
     policies: [
       {
         policyName: 'AssumeExecutionRole',
-        policyDocument: policy({ Resource: `arn:${Aws.PARTITION}:iam::*:role/${executionRoleName}` }),
+        policyDocument: assume({ Resource: `arn:${Aws.PARTITION}:iam::*:role/${executionRoleName}` }),
       },
     ],
   });

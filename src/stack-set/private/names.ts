@@ -1,22 +1,12 @@
-import { Stack, Token } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
+import { isKnown } from '../../private/checks';
 import { fail } from '../../private/errors';
-import { shortHash } from '../../private/names';
+import { fitted } from '../../private/names';
+import { topLevelStack } from '../../private/stacks';
 
 const SET_NAME = /^[A-Za-z][A-Za-z0-9-]{0,127}$/;
 const ROLE_NAME = /^[\w+=,.@-]{1,64}$/;
 const ROLE_ARN = /^arn:[a-z-]+:iam::\d{12}:role\/\S+$/;
-
-/** `name` followed by `suffix`, with a hash in place of what does not fit. */
-export function fitted(name: string, suffix: string, limit: number): string {
-  const room = limit - suffix.length;
-  return (name.length <= room ? name : `${name.slice(0, room - 9)}-${shortHash(name)}`) + suffix;
-}
-
-function topLevelStack(construct: IConstruct): Stack {
-  const stack = Stack.of(construct);
-  return stack.nestedStackParent ? topLevelStack(stack.nestedStackParent) : stack;
-}
 
 export function stackSetName(set: IConstruct, stated: string | undefined, inStack: boolean): string {
   const name = stated ?? defaultName(set, inStack);
@@ -36,13 +26,13 @@ function defaultName(set: IConstruct, inStack: boolean): string {
 }
 
 export function checkRoleName(scope: IConstruct, prop: string, name: string | undefined): void {
-  if (name !== undefined && !Token.isUnresolved(name) && !ROLE_NAME.test(name)) {
+  if (isKnown(name) && !ROLE_NAME.test(name)) {
     fail(scope, `${prop} must be a role's name, at most 64 letters, digits and _+=,.@-, got '${name}'`);
   }
 }
 
 export function checkAdministrationRoleArn(scope: IConstruct, arn: string | undefined): void {
-  if (arn !== undefined && !Token.isUnresolved(arn) && !ROLE_ARN.test(arn)) {
+  if (isKnown(arn) && !ROLE_ARN.test(arn)) {
     fail(scope, `administrationRoleArn must look like arn:aws:iam::111111111111:role/Name, got '${arn}'`);
   }
 }

@@ -1,8 +1,7 @@
-import { Token } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
-import type { PreferencesManifest } from '../../contract/stack-set';
-import { checkInteger, fail } from '../../private/errors';
-import type { StackSetOperationPreferences, StackSetTarget } from '../props';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
+import type { StackSetTarget } from '../props';
 
 const ACCOUNT = /^\d{12}$/;
 const REGION = /^[a-z]{2,4}(-[a-z]+)+-\d+$/;
@@ -39,9 +38,9 @@ export class Targets {
     return [...new Set(this.added.flatMap(({ regions }) => regions))];
   }
 
-  /** Whether a whole list of accounts or regions is known only at deployment. */
-  get hasListTokens(): boolean {
-    return this.added.some(({ accounts, regions }) => Token.isUnresolved(accounts) || Token.isUnresolved(regions));
+  /** Whether every region is named, and every list of accounts can be read, at synthesis. */
+  get regionsAreKnown(): boolean {
+    return this.added.every(({ accounts, regions }) => isKnown(accounts) && isKnown(regions) && regions.every(isKnown));
   }
 
   accountsIn(region: string): string[] {
@@ -50,8 +49,8 @@ export class Targets {
 
   private checkList(prop: string, list: string[], pattern: RegExp, expected: string): void {
     if (!Array.isArray(list)) fail(this.set, `${prop} must be a list of ${expected}, got ${JSON.stringify(list)}`);
-    if (Token.isUnresolved(list)) return;
-    const bad = list.findIndex((item) => typeof item !== 'string' || !(Token.isUnresolved(item) || pattern.test(item)));
+    if (!isKnown(list)) return;
+    const bad = list.findIndex((item) => typeof item !== 'string' || (isKnown(item) && !pattern.test(item)));
     if (bad >= 0) fail(this.set, `${prop} must hold ${expected}, got ${JSON.stringify(list[bad])}`);
   }
 
@@ -63,34 +62,4 @@ export class Targets {
     }
     this.indexOfInstance.set(instance, index);
   }
-}
-
-export function checkedPreferences(set: IConstruct, given: StackSetOperationPreferences = {}): PreferencesManifest {
-  for (const [stem, least] of [
-    ['maxConcurrent', 1],
-    ['failureTolerance', 0],
-  ] as const) {
-    const [count, percentage] = [given[`${stem}Count`], given[`${stem}Percentage`]];
-    if (count !== undefined && percentage !== undefined) {
-      fail(set, `operationPreferences has both ${stem}Count and ${stem}Percentage; keep one`);
-    }
-    checkInteger(set, `operationPreferences.${stem}Count`, count, least);
-    checkInteger(set, `operationPreferences.${stem}Percentage`, percentage, least, 100);
-  }
-  const repeated = given.regionOrder?.find((region, index, order) => order.indexOf(region) !== index);
-  if (repeated) fail(set, `operationPreferences.regionOrder has ${repeated} twice; list it once`);
-  const { regionConcurrency, ...rest } = given;
-  return { ...rest, regionConcurrencyType: regionConcurrency };
-}
-
-export function regionOrderProblems({ regionOrder = [] }: PreferencesManifest, targets: Targets): string[] {
-  if (
-    targets.hasListTokens ||
-    targets.regions.some((region) => Token.isUnresolved(region)) ||
-    Token.isUnresolved(regionOrder)
-  )
-    return [];
-  return regionOrder
-    .filter((region) => !Token.isUnresolved(region) && !targets.regions.includes(region))
-    .map((region) => `operationPreferences.regionOrder has '${region}', which no target uses; remove it`);
 }

@@ -1,5 +1,6 @@
-import { CfnElement, CfnOutput, CfnResource, Stack, Token } from 'aws-cdk-lib/core';
+import { CfnElement, CfnOutput, CfnResource, Stack } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
+import { isKnown } from '../../private/checks';
 import type { RenderedTemplate } from './capabilities';
 import type { Targets } from './targets';
 import { SetTemplate } from './template';
@@ -41,7 +42,7 @@ export function parameterProblems(
         return [`${prop} names '${name}', which is not a parameter of the template; it has: ${known}`];
       }
       if (typeof value !== 'string') return [`${prop}.${name} must be a string, got ${JSON.stringify(value)}`];
-      const tooLong = !Token.isUnresolved(value) && Buffer.byteLength(value) > MAX_VALUE_BYTES;
+      const tooLong = isKnown(value) && Buffer.byteLength(value) > MAX_VALUE_BYTES;
       return tooLong ? [`${prop}.${name} is longer than the ${MAX_VALUE_BYTES} bytes that CloudFormation allows`] : [];
     });
   const unset = Object.keys(declared).filter((name) => declared[name].Default === undefined && !(name in values));

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   Aws,
   CfnElement,
@@ -12,7 +11,7 @@ import {
   type ISynthesisSession,
   Lazy,
   Names,
-  Reference,
+  type Reference,
   ResolutionTypeHint,
   Stack,
   StackSynthesizer,
@@ -20,6 +19,7 @@ import {
   Token,
 } from 'aws-cdk-lib/core';
 import type { Construct, IConstruct } from 'constructs';
+import { sha256 } from '../../common/hash';
 import { fail } from '../../private/errors';
 import type { RenderedTemplate } from './capabilities';
 import { NO_VALUE, redirect, visitReferences } from './tokens';
@@ -84,7 +84,7 @@ export class SetTemplate extends Stack {
 
   /** The file that synthesis is going to write. */
   get asset(): FileAssetSource {
-    const sourceHash = createHash('sha256').update(JSON.stringify(this.rendered)).digest('hex');
+    const sourceHash = sha256(JSON.stringify(this.rendered));
     const displayName = `${this.node.path} (StackSet template)`;
     return { fileName: this.templateFile, packaging: FileAssetPackaging.FILE, sourceHash, displayName };
   }

@@ -4,7 +4,7 @@ import { S3 } from '@aws-sdk/client-s3';
 import { SSM } from '@aws-sdk/client-ssm';
 import { CfnParameter as SsmParameter } from 'aws-cdk-lib/aws-ssm';
 import { App, Aws, CfnParameter, Stack } from 'aws-cdk-lib/core';
-import { StackSet, StackSetDeployment, type StackSetProps } from '../../../src/stack-set';
+import { StackSet, StackSetDeployment, type StackSetProps } from '../../../src';
 import { assemblyFolder } from '../../support/cdk';
 import { runBundle } from '../../support/command';
 import { ADMINISTRATOR, Moto } from './moto';

@@ -1,6 +1,6 @@
 import { type Environment, Stack } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
-import { isKnown } from '../../private/errors';
+import { isKnown } from './checks';
 
 /** The environment of the stack around a construct, as far as it is known. */
 export function environmentAround(construct: IConstruct | undefined): Environment | undefined {
@@ -10,4 +10,9 @@ export function environmentAround(construct: IConstruct | undefined): Environmen
     account: isKnown(stack.account) ? stack.account : undefined,
     region: isKnown(stack.region) ? stack.region : undefined,
   };
+}
+
+export function topLevelStack(construct: IConstruct): Stack {
+  const stack = Stack.of(construct);
+  return stack.nestedStackParent ? topLevelStack(stack.nestedStackParent) : stack;
 }

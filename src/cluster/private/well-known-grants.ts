@@ -1,13 +1,14 @@
+import type { IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Aws } from 'aws-cdk-lib/core';
-import { ManagedPolicy, PolicyStatement, type IRole } from 'aws-cdk-lib/aws-iam';
-import { WellKnownPolicy } from './well-known-policy';
+import { actionsOf, allow, awsManagedPolicy } from '../../private/iam';
+import { WellKnownPolicy } from '../well-known-policy';
 
 /** The permissions land in the role's own stack. */
 export function attachWellKnownPolicies(role: IRole, policies: WellKnownPolicy[] = []): void {
   for (const policy of new Set(policies)) {
-    const grant = GRANTS[policy];
-    if (typeof grant === 'string') role.addManagedPolicy(ManagedPolicy.fromAwsManagedPolicyName(grant));
-    else grant().forEach((statement) => role.addToPrincipalPolicy(statement));
+    const granted = GRANTS[policy];
+    if (typeof granted === 'string') role.addManagedPolicy(awsManagedPolicy(granted));
+    else granted().forEach((statement) => role.addToPrincipalPolicy(statement));
   }
 }
 
@@ -20,7 +21,7 @@ const GRANTS: Record<WellKnownPolicy, string | (() => PolicyStatement[])> = {
   [WellKnownPolicy.XRAY]: 'AWSXRayDaemonWriteAccess',
   [WellKnownPolicy.AWS_LOAD_BALANCER_CONTROLLER]: loadBalancerController,
   [WellKnownPolicy.AUTO_SCALER]: () => [
-    allow({
+    grant({
       autoscaling: `DescribeAutoScalingGroups DescribeAutoScalingInstances DescribeLaunchConfigurations
         DescribeScalingActivities DescribeTags SetDesiredCapacity TerminateInstanceInAutoScalingGroup`,
       ec2: 'DescribeImages DescribeInstanceTypes DescribeLaunchTemplateVersions GetInstanceTypesFromInstanceRequirements',
@@ -28,24 +29,24 @@ const GRANTS: Record<WellKnownPolicy, string | (() => PolicyStatement[])> = {
     }),
   ],
   [WellKnownPolicy.CERT_MANAGER]: () => [
-    allow({ route53: 'ChangeResourceRecordSets' }, ['route53:::hostedzone/*']),
-    allow({ route53: 'GetChange' }, ['route53:::change/*']),
-    allow({ route53: 'ListHostedZonesByName ListResourceRecordSets' }),
+    grant({ route53: 'ChangeResourceRecordSets' }, ['route53:::hostedzone/*']),
+    grant({ route53: 'GetChange' }, ['route53:::change/*']),
+    grant({ route53: 'ListHostedZonesByName ListResourceRecordSets' }),
   ],
   [WellKnownPolicy.EXTERNAL_DNS]: () => [
-    allow({ route53: 'ChangeResourceRecordSets' }, ['route53:::hostedzone/*']),
-    allow({ route53: 'ListHostedZones ListResourceRecordSets ListTagsForResource ListTagsForResources' }),
+    grant({ route53: 'ChangeResourceRecordSets' }, ['route53:::hostedzone/*']),
+    grant({ route53: 'ListHostedZones ListResourceRecordSets ListTagsForResource ListTagsForResources' }),
   ],
   [WellKnownPolicy.EFS]: () => [
-    allow({
+    grant({
       elasticfilesystem: '*',
       ec2: `CreateNetworkInterface DeleteNetworkInterface DescribeNetworkInterfaceAttribute DescribeNetworkInterfaces
         DescribeSubnets ModifyNetworkInterfaceAttribute`,
     }),
   ],
   [WellKnownPolicy.FSX]: () => [
-    allow({ fsx: '*' }),
-    allow({ iam: 'AttachRolePolicy CreateServiceLinkedRole PutRolePolicy' }, ['iam::*:role/aws-service-role/*']),
+    grant({ fsx: '*' }),
+    grant({ iam: 'AttachRolePolicy CreateServiceLinkedRole PutRolePolicy' }, ['iam::*:role/aws-service-role/*']),
   ],
 };
 
@@ -59,7 +60,7 @@ function loadBalancerController(): PolicyStatement[] {
   const balancersAndGroups = elb('targetgroup', 'loadbalancer/net', 'loadbalancer/app');
   const securityGroups = ['ec2:*:*:security-group/*'];
   return [
-    allow({
+    grant({
       acm: 'DescribeCertificate ListCertificates',
       'cognito-idp': 'DescribeUserPoolClient',
       ec2: `AuthorizeSecurityGroupIngress CreateSecurityGroup DescribeAccountAttributes DescribeAddresses
@@ -73,11 +74,11 @@ function loadBalancerController(): PolicyStatement[] {
       'waf-regional': 'AssociateWebACL DisassociateWebACL GetWebACL GetWebACLForResource',
       wafv2: 'AssociateWebACL DisassociateWebACL GetWebACL GetWebACLForResource',
     }),
-    allow({ iam: 'CreateServiceLinkedRole' }, undefined, {
+    grant({ iam: 'CreateServiceLinkedRole' }, undefined, {
       StringEquals: { 'iam:AWSServiceName': 'elasticloadbalancing.amazonaws.com' },
     }),
-    allow({ elasticloadbalancing: 'CreateLoadBalancer CreateTargetGroup' }, undefined, taggedAtCreation),
-    allow(
+    grant({ elasticloadbalancing: 'CreateLoadBalancer CreateTargetGroup' }, undefined, taggedAtCreation),
+    grant(
       {
         ec2: 'DeleteSecurityGroup',
         elasticloadbalancing: `DeleteLoadBalancer DeleteTargetGroup ModifyCapacityReservation ModifyIpPools
@@ -87,35 +88,33 @@ function loadBalancerController(): PolicyStatement[] {
       undefined,
       owned,
     ),
-    allow({ elasticloadbalancing: 'DeregisterTargets RegisterTargets' }, elb('targetgroup')),
-    allow({ ec2: 'CreateTags' }, securityGroups, {
+    grant({ elasticloadbalancing: 'DeregisterTargets RegisterTargets' }, elb('targetgroup')),
+    grant({ ec2: 'CreateTags' }, securityGroups, {
       ...taggedAtCreation,
       StringEquals: { 'ec2:CreateAction': 'CreateSecurityGroup' },
     }),
-    allow({ ec2: 'CreateTags DeleteTags' }, securityGroups, ownedAndNotReassigned),
-    allow({ elasticloadbalancing: 'AddTags' }, balancersAndGroups, {
+    grant({ ec2: 'CreateTags DeleteTags' }, securityGroups, ownedAndNotReassigned),
+    grant({ elasticloadbalancing: 'AddTags' }, balancersAndGroups, {
       ...taggedAtCreation,
       StringEquals: { 'elasticloadbalancing:CreateAction': ['CreateLoadBalancer', 'CreateTargetGroup'] },
     }),
-    allow({ elasticloadbalancing: 'AddTags RemoveTags' }, balancersAndGroups, ownedAndNotReassigned),
-    allow(
+    grant({ elasticloadbalancing: 'AddTags RemoveTags' }, balancersAndGroups, ownedAndNotReassigned),
+    grant(
       { elasticloadbalancing: 'AddTags RemoveTags' },
       elb('listener/net', 'listener/app', 'listener-rule/net', 'listener-rule/app'),
     ),
   ];
 }
 
-/** `actions` maps a service to its actions, separated by white space. `resources` are ARNs after the partition. */
-function allow(
+/** `resources` are ARNs after the partition. */
+function grant(
   actions: Record<string, string>,
   resources?: string[],
   conditions?: Record<string, unknown>,
 ): PolicyStatement {
-  return new PolicyStatement({
-    actions: Object.entries(actions).flatMap(([service, names]) =>
-      names.split(/\s+/).map((name) => `${service}:${name}`),
-    ),
-    resources: resources?.map((resource) => `arn:${Aws.PARTITION}:${resource}`) ?? ['*'],
+  return allow(
+    actionsOf(actions),
+    resources?.map((resource) => `arn:${Aws.PARTITION}:${resource}`) ?? ['*'],
     conditions,
-  });
+  );
 }

@@ -1,1 +1,0 @@
-export type { ConfigFileOptions } from './options';

@@ -1,0 +1,46 @@
+import { CfnCapability } from 'aws-cdk-lib/aws-eks';
+import { ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Construct } from 'constructs';
+import { checkSuppliedRole, createRole } from '../../cluster/private/roles';
+import { refuseOptions } from '../../private/checks';
+import { fail } from '../../private/errors';
+import { tagList } from '../../private/tags';
+import { type CapabilityOptions, CapabilityType } from '../capability';
+import { AccessEntries } from './access-entries';
+
+export function createCapability(
+  parent: Construct,
+  clusterName: string,
+  name: string,
+  options: CapabilityOptions,
+): CfnCapability {
+  const { capabilityType: type, argoCd, accessPolicies = [] } = options;
+  const id = `Capability-${type}`;
+  if (parent.node.tryFindChild(id))
+    fail(parent, `EKS takes one ${type} capability, and '${name}' is a second; keep one`);
+  const scope = new Construct(parent, id);
+  checkSuppliedRole(scope, options, 'role', 'roleOptions');
+  if (type !== CapabilityType.ARGOCD)
+    refuseOptions(scope, options, ['argoCd'], `is for Argo CD, not ${type}; leave it out`);
+  else if (!argoCd) fail(scope, 'Argo CD signs users in through IAM Identity Center; name the instance in argoCd');
+
+  const principal = new ServicePrincipal('capabilities.eks.amazonaws.com').withSessionTags();
+  const role = options.role ?? createRole(scope, 'Role', principal, [], options.roleOptions);
+  const capability = new CfnCapability(scope, 'Resource', {
+    clusterName,
+    capabilityName: name,
+    type,
+    roleArn: role.roleArn,
+    deletePropagationPolicy: 'RETAIN',
+    configuration: argoCd && { argoCd },
+    tags: tagList(options.tags),
+  });
+  if (!options.role) capability.node.addDependency(role);
+  // EKS makes the role's access entry unless it finds one, and a second would fail, so ours has to come first.
+  if (accessPolicies.length > 0) {
+    capability.addResourceDependency(
+      new AccessEntries(scope, clusterName).grant(role.roleArn, { policies: accessPolicies }),
+    );
+  }
+  return capability;
+}

@@ -1,0 +1,30 @@
+import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
+import { type IRole, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Aws } from 'aws-cdk-lib/core';
+import type { Construct } from 'constructs';
+import { createRole } from '../../cluster/private/roles';
+import type { RoleOptions } from '../../cluster/role-options';
+import { fail } from '../../private/errors';
+import { allow, grantWithWildcards, regionalArn } from '../../private/iam';
+
+/** For machines outside AWS that get their credentials from a Systems Manager hybrid activation. */
+export function createHybridNodeRole(scope: Construct, clusterName: string, options?: RoleOptions): IRole {
+  if (scope.node.tryFindChild('HybridNodeRole'))
+    fail(scope, 'the cluster already has a hybrid node role; use that one');
+  const ssm = new ServicePrincipal('ssm.amazonaws.com', {
+    conditions: { StringEquals: { 'aws:SourceAccount': Aws.ACCOUNT_ID } },
+  });
+  const policies = ['AmazonSSMManagedInstanceCore', 'AmazonEC2ContainerRegistryPullOnly'];
+  const role = createRole(scope, 'HybridNodeRole', ssm, policies, options);
+  const clusterArn = regionalArn('eks', `cluster/${clusterName}`);
+  const statements = [
+    allow(['eks:DescribeCluster', 'eks-auth:AssumeRoleForPodIdentity'], [clusterArn]),
+    allow(['ssm:DescribeInstanceInformation'], ['*']),
+    allow(['ssm:DeregisterManagedInstance'], [regionalArn('ssm', 'managed-instance/*')], {
+      StringEquals: { 'ssm:resourceTag/EKSClusterARN': clusterArn },
+    }),
+  ];
+  grantWithWildcards(role, statements, 'A node that leaves deregisters itself, and its id is not known in advance.');
+  new CfnAccessEntry(scope, 'HybridNodeAccess', { clusterName, principalArn: role.roleArn, type: 'HYBRID_LINUX' });
+  return role;
+}
