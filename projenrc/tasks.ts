@@ -55,6 +55,7 @@ function addBuildTasks(project: Project, bundle: Task): void {
   compile.exec('node scripts/licenses.mjs');
   // jsii would have aws-cdk-lib's devDependency be the peer's floor.
   compile.exec('jsii --fail-on-warnings --silence-warnings metadata/missing-dev-dependency');
+  compile.exec('node scripts/join-library.mjs');
   // npm runs it in a clone and for an install from git, where lib/ and assets/ do not exist yet.
   project.package.setScript('prepare', 'projen compile');
 

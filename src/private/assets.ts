@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { CfnFunctionProps } from 'aws-cdk-lib/aws-lambda';
+
+/** This code runs from src/private, from the command's bundle in assets/cli, or from the library's in lib. */
+export const PACKAGE_ROOT = join(__dirname, basename(__dirname) === 'lib' ? '..' : '../..');
 
 /** The path of a file that scripts/bundle.mjs built. */
 export function assetPath(...segments: string[]): string {
-  return join(__dirname, '..', '..', 'assets', ...segments);
+  return join(PACKAGE_ROOT, 'assets', ...segments);
 }
 
 /** The properties that make a function run the bundle of src/handlers/<name>.lambda.ts, with no asset. */

@@ -1,6 +1,7 @@
 import { join, relative, sep } from 'node:path';
+import { PACKAGE_ROOT } from '../../private/assets';
 
-const LIBRARY_FOLDERS = ['src', 'lib', 'assets'].map((folder) => join(__dirname, '..', '..', '..', folder) + sep);
+const LIBRARY_FOLDERS = ['src', 'lib', 'assets'].map((folder) => join(PACKAGE_ROOT, folder) + sep);
 
 /** The `file:line` in the user's app that is running now. Apps in other languages have none. */
 export function callSite(): string | undefined {
