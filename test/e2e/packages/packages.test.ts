@@ -73,6 +73,12 @@ test('the tarball credits the code that is bundled into it', () => {
   expect(credits).toContain('Permission is hereby granted');
 });
 
+test('an ES module can import the classes by name', async () => {
+  const program = `import { EksCluster } from '${MANIFEST.name}'; console.log(EksCluster.name);`;
+  const { stdout } = await runOrThrow(process.execPath, ['--input-type=module', '-e', program], { cwd: apps.tarball });
+  expect(stdout).toBe('EksCluster\n');
+});
+
 test('an install from git has the files of the tarball', () => {
   expect(installedFiles(apps.git)).toEqual(installedFiles(apps.tarball));
 });
