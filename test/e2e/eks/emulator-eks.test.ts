@@ -1,26 +1,21 @@
 import { AutoScaling } from '@aws-sdk/client-auto-scaling';
 import { EC2 } from '@aws-sdk/client-ec2';
 import { EKS } from '@aws-sdk/client-eks';
-import { Emulator } from '../../support/emulator';
+import type { Emulator } from '../../support/emulator';
 import { ageCluster, groupHistory } from '../../support/emulator-eks';
+import { accountPerTest } from './account-per-test';
 import { RawStacks } from './raw-stacks';
 
 const AMI_TYPE = 'AL2023_x86_64_STANDARD';
 const ROLE = 'arn:aws:iam::111111111111:role/Node';
 
-let server: Emulator;
 let aws: Emulator;
 let eks: EKS;
 let stacks: RawStacks;
 let subnets: string[];
-let accounts = 0;
 
-beforeAll(async () => {
-  server = await Emulator.start();
-});
-afterAll(() => server?.stop());
-beforeEach(async () => {
-  aws = server.in({ account: String(300000000000 + accounts++) });
+accountPerTest(async (account) => {
+  aws = account;
   eks = aws.client(EKS);
   stacks = new RawStacks(aws);
   subnets = (await aws.client(EC2).describeSubnets({})).Subnets.map((subnet) => subnet.SubnetId);

@@ -1,19 +1,14 @@
 import { S3 } from '@aws-sdk/client-s3';
 import { SSM } from '@aws-sdk/client-ssm';
-import { Emulator } from '../../support/emulator';
+import type { Emulator } from '../../support/emulator';
+import { accountPerTest } from './account-per-test';
 import { RawStacks } from './raw-stacks';
 
-let server: Emulator;
 let aws: Emulator;
 let stacks: RawStacks;
-let accounts = 0;
 
-beforeAll(async () => {
-  server = await Emulator.start();
-});
-afterAll(() => server?.stop());
-beforeEach(() => {
-  aws = server.in({ account: String(200000000000 + accounts++) });
+accountPerTest((account) => {
+  aws = account;
   stacks = new RawStacks(aws);
 });
 

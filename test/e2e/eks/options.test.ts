@@ -5,22 +5,17 @@ import { Vpc } from 'aws-cdk-lib/aws-ec2';
 import { Stack } from 'aws-cdk-lib/core';
 import { AccessPolicy, AmiFamily, EndpointAccess, IpFamily, UpgradePolicy, WellKnownPolicy } from '../../../src';
 import { bootstrap } from '../../support/cdk';
-import { Emulator } from '../../support/emulator';
+import type { Emulator } from '../../support/emulator';
+import { accountPerTest } from './account-per-test';
 import { CLUSTER, DeployedCluster } from './deployed-cluster';
 
 const DEVELOPER = 'arn:aws:iam::111111111111:role/Developer';
 const UBUNTU = '/aws/service/canonical/ubuntu/eks/24.04/1.35/stable/current/amd64/hvm/ebs-gp3/ami-id';
 
-let server: Emulator;
 let aws: Emulator;
-let accounts = 0;
 
-beforeAll(async () => {
-  server = await Emulator.start();
-});
-afterAll(() => server?.stop());
-beforeEach(async () => {
-  aws = server.in({ account: String(500000000000 + accounts++) });
+accountPerTest(async (account) => {
+  aws = account;
   await bootstrap(aws);
 });
 

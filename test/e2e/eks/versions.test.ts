@@ -1,22 +1,17 @@
 import { AmiFamily, KubernetesVersion, StackLayout } from '../../../src';
 import { rollbackPermit } from '../../../src/contract/deployed';
 import { bootstrap } from '../../support/cdk';
-import { Emulator } from '../../support/emulator';
+import type { Emulator } from '../../support/emulator';
 import { publishAddonVersion } from '../../support/emulator-eks';
+import { accountPerTest } from './account-per-test';
 import { DeployedCluster } from './deployed-cluster';
 
 const { V1_34, V1_35, V1_36 } = KubernetesVersion;
 
-let server: Emulator;
 let aws: Emulator;
-let accounts = 0;
 
-beforeAll(async () => {
-  server = await Emulator.start();
-});
-afterAll(() => server?.stop());
-beforeEach(async () => {
-  aws = server.in({ account: String(400000000000 + accounts++) });
+accountPerTest(async (account) => {
+  aws = account;
   await bootstrap(aws);
 });
 
