@@ -1,7 +1,7 @@
 import { CliError, refusal, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { placesIn } from './batches';
-import { openDeclaredSet, Resolver } from './declared';
+import { openDeclaredSet } from './declared';
 import { compare, removedResources } from './differences';
 import type { DeclaredSet, LiveInstance, LiveSet, Step } from './model';
 import { refuseUnlessOurs, runSteps, untilUndisturbed } from './operations';
@@ -9,6 +9,7 @@ import { type Plan, planDeployment, type PlanOptions } from './plan';
 import { publishAssets, publishTemplate } from './publish';
 import { counted, describeDifferences, describeStep, inoperableAdvice, instanceTable, missingInstance } from './report';
 import { requestFor } from './requests';
+import { Resolver } from './resolver';
 import type { SetReader } from './service';
 
 export interface DeployOptions extends PlanOptions {

@@ -1,11 +1,12 @@
 import { ExitCode } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { table } from '../framework/table';
-import { type Declaration, openDeclaredSet, openSet, Resolver } from './declared';
+import { type Declaration, openDeclaredSet, openSet } from './declared';
 import { compare } from './differences';
 import { nameOf, type Place } from './model';
 import { missingSet } from './operations';
 import { describeDifferences, inoperableAdvice, missingInstance } from './report';
+import { Resolver } from './resolver';
 
 export async function diff(session: Session, name: string): Promise<ExitCode> {
   const [set, declaration] = await openDeclaredSet(session, name);

@@ -1,7 +1,8 @@
 import { DEFAULT_EXECUTION_ROLE } from '../../contract/stack-set';
 import { executionRoleBasePolicy, executionRoleTrust } from '../../contract/stack-set-role';
 import type { Session } from '../framework/session';
-import { openDeclaredSet, Resolver } from './declared';
+import { openDeclaredSet } from './declared';
+import { Resolver } from './resolver';
 
 interface Roles {
   readonly administrationRoleArn?: string;
