@@ -1,4 +1,4 @@
-import { DEFAULT_EXECUTION_ROLE } from '../../contract/stack-set';
+import { DEFAULT_ADMINISTRATION_ROLE, DEFAULT_EXECUTION_ROLE } from '../../contract/stack-set';
 import { executionRoleBasePolicy, executionRoleTrust } from '../../contract/stack-set-role';
 import type { Session } from '../framework/session';
 import { openDeclaredSet } from './declared';
@@ -10,16 +10,22 @@ interface Roles {
 }
 
 export async function printRoleTemplate(session: Session, name: string | undefined): Promise<void> {
-  const template = executionRoleTemplate(name === undefined ? {} : await declaredRoles(session, name));
+  const template = executionRoleTemplate(name === undefined ? {} : await rolesOf(session, name));
   await session.print(template, () => JSON.stringify(template, undefined, 2));
 }
 
-async function declaredRoles(session: Session, name: string): Promise<Roles> {
+/** The roles that a deployment would use: those in the code, or else the live set's, or else AWS's standard ones. */
+async function rolesOf(session: Session, name: string): Promise<Roles> {
   const [set, declaration] = await openDeclaredSet(session, name);
   const resolver = new Resolver(session, set.aws, declaration);
+  const { manifest } = declaration;
+  const live = manifest.administrationRoleArn && manifest.executionRoleName ? undefined : await set.read();
+  const standard = `arn:${set.aws.partition}:iam::${set.aws.account}:role/${DEFAULT_ADMINISTRATION_ROLE}`;
+  // Null stands for a value that only the owning stack knows, which the standard name would get wrong.
+  const fallback = live?.administrationRoleArn ?? (manifest.administrationRoleArn === null ? undefined : standard);
   return {
-    administrationRoleArn: await resolver.text(declaration.manifest.administrationRoleArn),
-    executionRoleName: await resolver.text(declaration.manifest.executionRoleName),
+    administrationRoleArn: (await resolver.text(manifest.administrationRoleArn)) ?? fallback,
+    executionRoleName: (await resolver.text(manifest.executionRoleName)) ?? live?.executionRoleName,
   };
 }
 

@@ -401,3 +401,22 @@ test('delete keeps the set while an instance cannot be removed', async () => {
   expect((await stackset('delete Base --yes --retain-stacks')).exitCode).toBe(0);
   expect(aws.set).toBeUndefined();
 });
+
+test('role-template defaults to the roles that a deployment would use', async () => {
+  const defaults = async (code: object) => {
+    declare(code);
+    const { Parameters } = JSON.parse((await stackset('role-template Base')).stdout);
+    return [Parameters.AdministrationRoleArn.Default, Parameters.ExecutionRoleName.Default];
+  };
+  const arn = (name: string) => `arn:aws:iam::111111111111:role/${name}`;
+  expect(await defaults({})).toEqual([
+    arn('AWSCloudFormationStackSetAdministrationRole'),
+    'AWSCloudFormationStackSetExecutionRole',
+  ]);
+  const knownToItsStack = { deployment: 'stack', administrationRoleArn: null, executionRoleName: 'Own' };
+  expect(await defaults(knownToItsStack)).toEqual([undefined, 'Own']);
+
+  await deployed({ administrationRoleArn: arn('Old'), executionRoleName: 'OldExecution' });
+  expect(await defaults({})).toEqual([arn('Old'), 'OldExecution']);
+  expect(await defaults({ executionRoleName: 'New' })).toEqual([arn('Old'), 'New']);
+});
