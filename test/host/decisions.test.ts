@@ -55,25 +55,26 @@ describe('version skew', () => {
 
 describe('add-ons', () => {
   const [before, after] = [
-    { version: '1.33.4', digest: 'a' },
-    { version: '1.34.3', digest: 'b' },
+    { version: '1.33.4', apiHost: 'api', digest: 'a' },
+    { version: '1.34.3', apiHost: 'api', digest: 'b' },
   ];
+  const running = (name: string) => ({ name, booting: false });
   const controllers = (...versions: string[]) =>
     versions.map((version, index) => ({ name: `c${index}`, version, createdAt: inMinutes(index) }));
 
   test('move on only after the last old controller has gone', () => {
-    expect(shouldReplaceAddons('c1', after, before, controllers('v1.33.4', 'v1.34.3'))).toBe(false);
-    expect(shouldReplaceAddons('c1', after, before, controllers('v1.34.3', 'v1.34.3'))).toBe(true);
+    expect(shouldReplaceAddons(running('c1'), after, before, controllers('v1.33.4', 'v1.34.3'))).toBe(false);
+    expect(shouldReplaceAddons(running('c1'), after, before, controllers('v1.34.3', 'v1.34.3'))).toBe(true);
   });
 
   test('never go backwards', () => {
-    expect(shouldReplaceAddons('c1', before, after, controllers('v1.34.3', 'v1.33.4'))).toBe(false);
+    expect(shouldReplaceAddons(running('c1'), before, after, controllers('v1.34.3', 'v1.33.4'))).toBe(false);
   });
 
   test('follow the youngest controller when only settings differ', () => {
     const [edited, both] = [{ ...after, digest: 'c' }, controllers('v1.34.3', 'v1.34.3')];
-    expect(shouldReplaceAddons('c1', edited, after, both)).toBe(true);
-    expect(shouldReplaceAddons('c0', after, edited, both)).toBe(false);
+    expect(shouldReplaceAddons(running('c1'), edited, after, both)).toBe(true);
+    expect(shouldReplaceAddons(running('c0'), after, edited, both)).toBe(false);
   });
 });
 

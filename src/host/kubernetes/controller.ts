@@ -71,7 +71,7 @@ async function bootController(settings: ControllerSettings, instance: Instance, 
 
   await kubeadmInit(settings, instance, etcd);
   // Before any wait for Ready, which needs the CNI and the cloud controller.
-  await retry('install the add-ons', () => keepAddons(settings, instance, kubectl));
+  await retry('install the add-ons', () => keepAddons(settings, instance, kubectl, { booting: true }));
   await retry('publish a join token', () => keepJoinToken(settings, kubectl));
   await awaitControlPlane(instance);
   await awaitNode(settings, kubectl, instance.instanceId);

@@ -14,7 +14,12 @@ import { NAMESPACE } from './objects';
 const RECORD = 'kube-stacks-addons';
 
 /** Installs the add-ons of a new cluster, and moves them on once a roll of the controllers has finished. */
-export async function keepAddons(settings: ControllerSettings, instance: Instance, kubectl: Kubectl): Promise<void> {
+export async function keepAddons(
+  settings: ControllerSettings,
+  instance: Instance,
+  kubectl: Kubectl,
+  { booting = false } = {},
+): Promise<void> {
   const objects = [
     ...accessObjects(),
     ...cloudControllerObjects(settings),
@@ -23,15 +28,21 @@ export async function keepAddons(settings: ControllerSettings, instance: Instanc
   const content = JSON.stringify([settings.kubernetesVersion, settings.imageRepository, settings.apiHost, objects]);
   const own: AddonRelease = {
     version: settings.kubernetesVersion,
+    apiHost: settings.apiHost,
     digest: createHash('sha256').update(content).digest('hex'),
   };
 
   const installed = (await kubectl.find('configmap', RECORD))?.data as AddonRelease | undefined;
   if (installed?.digest === own.digest) return;
-  if (installed && !shouldReplaceAddons(instance.instanceId, own, installed, await readyControllers(kubectl))) return;
+  const self = { name: instance.instanceId, booting };
+  if (installed && !shouldReplaceAddons(self, own, installed, await readyControllers(kubectl))) return;
 
   // CoreDNS and kube-proxy.
   await run('kubeadm', ['init', 'phase', 'addon', 'all', '--config', KubePath.KUBEADM_CONFIG]);
+  if (installed && installed.apiHost !== own.apiHost) {
+    // kube-proxy reads the API's address only when it starts. Pods of nodes that have gone would never finish.
+    await kubectl.run(['delete', 'pods', `--namespace=${NAMESPACE}`, '--selector=k8s-app=kube-proxy', '--wait=false']);
+  }
   await kubectl.apply(objects);
   await kubectl.apply([
     { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: RECORD, namespace: NAMESPACE }, data: own },

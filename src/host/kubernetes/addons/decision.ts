@@ -3,6 +3,8 @@ import { compareVersions } from '../../../contract/versions';
 /** A set of add-ons: the Kubernetes version that it belongs to, and a digest of its content. */
 export interface AddonRelease {
   readonly version: string;
+  /** Where kube-proxy finds the API. */
+  readonly apiHost: string;
   readonly digest: string;
 }
 
@@ -13,9 +15,9 @@ export interface ReadyController {
   readonly createdAt: string;
 }
 
-/** Whether the controller named `self` should replace the installed add-ons with its own, which differ. */
+/** Whether this controller should replace the installed add-ons with its own, which differ. */
 export function shouldReplaceAddons(
-  self: string,
+  self: { readonly name: string; readonly booting: boolean },
   own: AddonRelease,
   installed: AddonRelease,
   controllers: ReadyController[],
@@ -24,9 +26,11 @@ export function shouldReplaceAddons(
   if (compareVersions(own.version, installed.version) < 0) return false;
   // kube-proxy may not be newer than any API server, and until the last has gone the update may still roll back.
   if (controllers.some(({ version }) => compareVersions(version, own.version) < 0)) return false;
+  // After a restore into a new cluster kube-proxy calls the old one, so no controller could finish its boot.
+  if (self.booting && own.apiHost !== installed.apiHost) return true;
   // The youngest has the latest settings. Were all to act, old and new would take turns during a roll.
   const [youngest] = [...controllers].sort(
     (a, b) => b.createdAt.localeCompare(a.createdAt) || b.name.localeCompare(a.name),
   );
-  return youngest?.name === self;
+  return youngest?.name === self.name;
 }
