@@ -195,6 +195,13 @@ describe('etcd restore', () => {
     });
   });
 
+  test('restarts nothing in a cluster that has no controller yet', async () => {
+    const { exitCode, stderr, steps } = await run(restore, { leaving: CONTROLLERS });
+    expect([exitCode, steps.at(-1)]).toEqual([0, 'status']);
+    expect(stderr).toContain('to every member');
+    expect(stderr).not.toContain('Restarting');
+  });
+
   test('takes the newest snapshot when there is no quorum, and waits for health', async () => {
     let reads = 0;
     const agent = { status: () => status(++reads > 4 ? [true, true, true] : [false, reads > 3, reads > 3]) };

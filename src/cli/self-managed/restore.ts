@@ -25,9 +25,7 @@ export async function restoreCommand(session: Session, wanted?: string): Promise
   const status = await readStatus(aws, members);
   const snapshotKey = chooseSnapshot(status, wanted);
   const takenAt = status.snapshots.find(({ key }) => key === snapshotKey)?.takenAt;
-  session.progress(
-    `This restores ${snapshotKey}${takenAt ? `, taken at ${takenAt},` : ''} to ${members.length} members.`,
-  );
+  session.progress(`This restores ${snapshotKey}${takenAt ? `, taken at ${takenAt},` : ''} to every member.`);
   session.progress('Every later change to the cluster is lost, and its API is down until the restore ends.');
   if (status.hasQuorum) session.warn('etcd has a quorum now. A snapshot of its present state will be stored first.');
   if (!(await session.confirm(`Restore the etcd of ${manifest.name}?`))) return;
@@ -45,7 +43,8 @@ export async function restoreCommand(session: Session, wanted?: string): Promise
       switchData(cluster, members, restoreId),
     ),
   );
-  session.progress(`Restarting the control plane on ${controllers.instances.length} controllers`);
+  // A cluster that is being recovered has no controllers yet.
+  if (controllers.instances.length > 0) session.progress('Restarting the control plane on every controller');
   await explained(
     'etcd is restored, but that controller may serve old data; terminate it, so that it is replaced',
     () => askEveryHost(aws, controllers.instances, 'restart-control-plane', {}),
