@@ -15,7 +15,7 @@ const app = new App();
 const administrator = { account: '111111111111', region: 'eu-west-1' };
 const [staging, production] = ['222222222222', '333333333333'];
 
-// A function in two accounts and two regions, deployed with `cdk deploy Fleet`.
+// A function in two accounts and two regions, deployed with `cdk deploy Fleet`. Bootstrap both regions first.
 const baseline = new StackSet(new Stack(app, 'Fleet', { env: administrator }), 'Baseline', {
   targets: [
     { accounts: [staging], regions: ['eu-west-1'] },
@@ -62,6 +62,7 @@ const cluster = new EksCluster(clusters.template, 'Cluster', {
   clusterName: 'edge',
   version: KubernetesVersion.V1_35,
   layout: StackLayout.INLINE,
+  adminRoleArns: [`arn:aws:iam::${clusters.template.account}:role/Admin`],
 });
 cluster.addNodeGroup('general', { minSize: 2, maxSize: 6 });
 
