@@ -60,17 +60,17 @@ describe.each([StackLayout.SEPARATE, StackLayout.NESTED])('in the %s layout', (l
   test('retained data keeps its logical ids', () => {
     const retained = Object.entries(before).flatMap(([part, template]) =>
       Object.entries<any>(template.Resources)
-        .filter(([, resource]) => resource.DeletionPolicy === 'Retain' && resource.UpdateReplacePolicy === 'Retain')
-        .map(([id]) => `${part}/${id}`),
+        .filter(([, resource]) => resource.UpdateReplacePolicy === 'Retain')
+        .map(([id, { DeletionPolicy }]) => `${part}/${id} ${DeletionPolicy}`),
     );
     expect(retained.sort()).toEqual([
-      'ControlPlane/AuditLog',
-      'Etcd/Backups9A29A52D',
-      'Etcd/Member0Volume',
-      'Etcd/Member1Volume',
-      'Etcd/Member2Volume',
-      'Support/ControlPlaneSecret',
-      'Support/EtcdCaSecret',
+      'ControlPlane/AuditLog RetainExceptOnCreate',
+      'Etcd/Backups9A29A52D Retain',
+      'Etcd/Member0Volume RetainExceptOnCreate',
+      'Etcd/Member1Volume RetainExceptOnCreate',
+      'Etcd/Member2Volume RetainExceptOnCreate',
+      'Support/ControlPlaneSecret RetainExceptOnCreate',
+      'Support/EtcdCaSecret RetainExceptOnCreate',
     ]);
     expect(Object.keys(resourcesOf(before.Etcd, 'EC2::NetworkInterface'))).toEqual(
       [0, 1, 2].map((index) => `Member${index}Interface`),
@@ -430,6 +430,7 @@ test.each<[Source, string]>([
 test('the inline layout is refused, and tokens pass validation', () => {
   const stack = new Stack(new App(), 'Mine', { env: ENV });
   expect(() => declareCluster(stack as any, { layout: StackLayout.INLINE })).toThrow('use SEPARATE or NESTED');
+  expect(() => declareCluster(new App(), { layout: StackLayout.INLINE })).toThrow('use SEPARATE or NESTED');
   const token = new CfnParameter(stack, 'Value').valueAsString;
   const source = { podCidr: token, etcd: { version: token, sha256: token }, controllers: { extraSans: [token] } };
   expect(() => declareCluster(new App(), source)).not.toThrow();

@@ -134,18 +134,17 @@ class NestedLayout extends Layout {
 class InlineLayout extends Layout {
   public readonly sharedRollback = true;
 
-  public constructor(cluster: Owner, env: Environment | undefined) {
-    super(cluster, env);
-    if (!cluster.node.scopes.some(Stack.isStack)) {
-      fail(cluster, "StackLayout.INLINE needs an enclosing stack; pass a Stack or a StackSet's template as the scope");
-    }
-  }
-
   public get stackArnPattern(): string {
     return Aws.STACK_ID;
   }
 
   protected createPart(identity: PartIdentity): Part {
+    if (!this.cluster.node.scopes.some(Stack.isStack)) {
+      fail(
+        this.cluster,
+        "StackLayout.INLINE needs an enclosing stack; pass a Stack or a StackSet's template as the scope",
+      );
+    }
     return new InlinePart(identity, new Construct(this.cluster, identity.id));
   }
 }

@@ -92,7 +92,7 @@ export class ControlPlane extends Construct {
     const controllerGroupId = this.addControllerSecurityGroup(nodeGroupId, balancers);
     const joinSecret = this.addJoinSecret();
     const auditLog = createLogGroup(this, 'AuditLog', options.auditLogRetention);
-    auditLog.applyRemovalPolicy(RemovalPolicy.RETAIN);
+    auditLog.applyRemovalPolicy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE);
 
     const statements = [
       readSecrets(keys.etcdCa, keys.controlPlane, joinSecret),

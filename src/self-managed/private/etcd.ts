@@ -196,7 +196,7 @@ export class Etcd extends Construct {
       kmsKeyId: this.options.volumeKey?.keyArn,
       tags,
     });
-    volume.applyRemovalPolicy(RemovalPolicy.RETAIN);
+    volume.applyRemovalPolicy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE);
     const networkInterface = new CfnNetworkInterface(this, `${id}Interface`, {
       subnetId: place.subnetId,
       groupSet: [groupId],

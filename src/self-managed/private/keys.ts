@@ -16,7 +16,7 @@ export interface Keys {
 export function addKeys(support: Support, clusterName: string): Keys {
   const secret = (id: string, content: string): string => {
     const resource = new CfnSecret(support, id, { description: `${content} of the Kubernetes cluster ${clusterName}` });
-    resource.applyRemovalPolicy(RemovalPolicy.RETAIN);
+    resource.applyRemovalPolicy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE);
     acknowledge(resource, {
       'AwsSolutions-SMG4': 'These are root keys: a new one would invalidate every certificate, token and snapshot.',
     });

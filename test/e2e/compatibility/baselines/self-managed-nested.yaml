@@ -38,7 +38,7 @@ Own-Root/ControlPlane:
     Type: AWS::ElasticLoadBalancingV2::TargetGroup
     VpcId: '{"Ref":"referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsVpcId"}'
   AuditLog:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::Logs::LogGroup
   CertificateAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -148,7 +148,7 @@ Own-Root/Etcd:
     Type: AWS::EC2::LaunchTemplate
   Member0Volume:
     AvailabilityZone: '{"Ref":"referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsZone1"}'
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
   Member1Group:
@@ -164,7 +164,7 @@ Own-Root/Etcd:
     Type: AWS::EC2::LaunchTemplate
   Member1Volume:
     AvailabilityZone: '{"Ref":"referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsZone2"}'
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
   Member2Group:
@@ -180,7 +180,7 @@ Own-Root/Etcd:
     Type: AWS::EC2::LaunchTemplate
   Member2Volume:
     AvailabilityZone: '{"Ref":"referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsZone3"}'
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
   MemberAlarm:
@@ -345,10 +345,10 @@ Own-Root/NodeGroupgeneral4444a3a7:
     Type: AWS::IAM::Role
 Own-Root/Support:
   ControlPlaneSecret:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
   EtcdCaSecret:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
   Function:
     Type: AWS::Lambda::Function

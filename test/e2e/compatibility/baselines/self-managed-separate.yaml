@@ -22,7 +22,7 @@ Own-ControlPlane:
     Type: AWS::ElasticLoadBalancingV2::TargetGroup
     VpcId: '{"Fn::ImportValue":"Own-Network:VpcId"}'
   AuditLog:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::Logs::LogGroup
   CertificateAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -138,7 +138,7 @@ Own-Etcd:
     Type: AWS::EC2::LaunchTemplate
   Member0Volume:
     AvailabilityZone: '{"Fn::ImportValue":"Own-Network:Zone1"}'
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
   Member1Group:
@@ -154,7 +154,7 @@ Own-Etcd:
     Type: AWS::EC2::LaunchTemplate
   Member1Volume:
     AvailabilityZone: '{"Fn::ImportValue":"Own-Network:Zone2"}'
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
   Member2Group:
@@ -170,7 +170,7 @@ Own-Etcd:
     Type: AWS::EC2::LaunchTemplate
   Member2Volume:
     AvailabilityZone: '{"Fn::ImportValue":"Own-Network:Zone3"}'
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
   MemberAlarm:
@@ -375,10 +375,10 @@ Own-NodeGroup-general:
     Type: AWS::IAM::Role
 Own-Support:
   ControlPlaneSecret:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
   EtcdCaSecret:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
   Function:
     Type: AWS::Lambda::Function
