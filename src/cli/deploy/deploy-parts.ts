@@ -3,8 +3,9 @@ import type { Cluster } from '../cluster/cluster';
 import { type Deployment, readDeployment } from '../cluster/deployment';
 import { usageError } from '../framework/errors';
 import { cdkDeploy, type DeployOptions } from './cdk-deploy';
-import { checkPrerequisites, isPaused } from './prerequisites';
+import { checkPrerequisites } from './prerequisites';
 import { updateRoot } from './root-stack';
+import { isPaused } from './stack-states';
 import { inDependencyOrder, toBatches } from './targets';
 
 /** Deploys these parts and no others, in either layout, without asking. It starts nothing after a failure. */

@@ -6,8 +6,8 @@ import { NESTED_STACK, restoreText, type Template } from '../cluster/template';
 import { refusal } from '../framework/errors';
 import { cdkDeploy, type DeployOptions } from './cdk-deploy';
 import { deriveAssembly } from './derived-assembly';
-import { isPaused } from './prerequisites';
 import { type DeployedRoot, targetedRoot, wholeRoot } from './root-template';
+import { isPaused } from './stack-states';
 
 export interface RootUpdate extends DeployOptions {
   /** `whole` takes the root itself from the code as well. */

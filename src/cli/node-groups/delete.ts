@@ -3,8 +3,9 @@ import { type DeployedPart, deployedRole, type Deployment, readDeployment } from
 import { describeFailure } from '../cluster/failures';
 import { DEFAULT_CONCURRENCY } from '../deploy/cdk-deploy';
 import { checkOwnParameters } from '../deploy/own-parameters';
-import { checkBootstrap, checkLayout, refuseIfBusy } from '../deploy/prerequisites';
+import { checkBootstrap, checkLayout } from '../deploy/prerequisites';
 import { updateRoot } from '../deploy/root-stack';
+import { refuseIfBusy } from '../deploy/stack-states';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import { refusal } from '../framework/errors';
 import type { Session } from '../framework/session';

@@ -1,7 +1,7 @@
 import { type Cluster, openCluster } from '../cluster/cluster';
 import { readDeployment } from '../cluster/deployment';
 import { prepareDeploy } from '../deploy/deploy';
-import { refuseIfBusy } from '../deploy/prerequisites';
+import { refuseIfBusy } from '../deploy/stack-states';
 import { selectTargets } from '../deploy/targets';
 import { refusal, usageError } from '../framework/errors';
 import type { GroupSizes } from '../framework/extensions';

@@ -2,7 +2,7 @@ import { CloudFormationClient, DeleteStackCommand } from '@aws-sdk/client-cloudf
 import type { Cluster } from '../cluster/cluster';
 import { failureCause } from '../cluster/failures';
 import { type DeployedStack, describeStack, importersOf } from '../cluster/stacks';
-import { refuseIfBusy } from '../deploy/prerequisites';
+import { refuseIfBusy } from '../deploy/stack-states';
 import type { Aws } from '../framework/aws';
 import { mapBounded, poll, READ_CONCURRENCY } from '../framework/concurrency';
 import { CliError, refusal } from '../framework/errors';
