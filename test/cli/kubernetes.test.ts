@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
 import { blockedPods, covers } from '../../src/cli/kubernetes/budgets';
-import { kubeconfigOf } from '../../src/cli/kubernetes/kubectl';
+import { kubeconfigOf } from '../../src/cli/kubernetes/kubeconfig-entry';
 import { mergeKubeconfig } from '../../src/cli/kubernetes/merge-kubeconfig';
 import { chooseMachines, stillLeaving } from '../../src/cli/node-groups/resize';
 

@@ -7,7 +7,8 @@ import { refusal, usageError } from '../framework/errors';
 import { writeAtomically } from '../framework/files';
 import type { Session } from '../framework/session';
 import { lastingEksAccess } from './eks-access';
-import { kubeconfigOf, selfManagedAccess } from './kubectl';
+import { kubeconfigOf } from './kubeconfig-entry';
+import { selfManagedAccess } from './kubectl';
 import { mergeKubeconfig } from './merge-kubeconfig';
 
 export interface KubeconfigOptions {

@@ -6,6 +6,7 @@ import { type ProgramOptions, type ProgramResult, runProgram } from '../framewor
 import type { Session } from '../framework/session';
 import type { KubeAccess } from './access';
 import { sessionEksAccess } from './eks-access';
+import { kubeconfigOf } from './kubeconfig-entry';
 
 /** The user's kubectl, pointed at one cluster whatever their current context is. */
 export class Kubectl {
@@ -46,24 +47,4 @@ export function selfManagedAccess(cluster: Cluster, use: 'kubeconfig' | 'session
   const provide = cluster.session.extensions.selfManagedAccess;
   if (!provide) throw usageError('this command has no access to self-managed clusters; pass --kubeconfig');
   return provide(cluster, use);
-}
-
-export interface Kubeconfig {
-  readonly apiVersion: 'v1';
-  readonly kind: 'Config';
-  readonly clusters: [{ name: string; cluster: object }];
-  readonly users: [{ name: string; user: object }];
-  readonly contexts: [{ name: string; context: object }];
-  readonly 'current-context': string;
-}
-
-export function kubeconfigOf(name: string, { cluster, user }: KubeAccess, contextName = name): Kubeconfig {
-  return {
-    apiVersion: 'v1',
-    kind: 'Config',
-    clusters: [{ name, cluster }],
-    users: [{ name: contextName, user }],
-    contexts: [{ name: contextName, context: { cluster: name, user: contextName } }],
-    'current-context': contextName,
-  };
 }

@@ -1,6 +1,6 @@
 import { isMap, isSeq, parseDocument, stringify } from 'yaml';
 import { usageError } from '../framework/errors';
-import type { Kubeconfig } from './kubectl';
+import type { Kubeconfig } from './kubeconfig-entry';
 
 /** The file's text with the entry added, or put in place of one with its name. Everything else stays, comments too. */
 export function mergeKubeconfig(path: string, text: string, entry: Kubeconfig, makeCurrent: boolean): string {
