@@ -4,6 +4,7 @@ import type { DrainOptions } from './kubernetes/drain';
 import type { KubeconfigOptions } from './kubernetes/kubeconfig';
 import type { DeleteOptions } from './node-groups/delete';
 import type { ScaleOptions } from './node-groups/scale';
+import { sizeOptions } from './node-groups/size-options';
 
 const targets = (): Option =>
   new Option(
@@ -71,7 +72,7 @@ function registerDeploy(registry: Registry): void {
 }
 
 function registerNodeGroups(registry: Registry): void {
-  registry.group('get', 'List node groups');
+  registry.group('get', 'List node groups, or the service accounts of a cluster file');
   registry.command({
     usage: 'get nodegroups [name]',
     aliases: ['nodegroup', 'ng'],
@@ -101,9 +102,7 @@ function registerNodeGroups(registry: Registry): void {
       'Later deploys keep the size. Scaling down drains the nodes that go. For a cluster that comes from a file, it edits the file and deploys the group.',
     examples: ['kube-stacks scale nodegroup web --nodes 5'],
     options: [
-      new Option('-N, --nodes <count>', 'the number of nodes').argParser(wholeNumber(0)),
-      new Option('-m, --nodes-min <count>', 'the new lower bound, for a cluster file').argParser(wholeNumber(0)),
-      new Option('-M, --nodes-max <count>', 'the new upper bound, for a cluster file').argParser(wholeNumber(1)),
+      ...sizeOptions({ min: 'the new lower bound, for a cluster file', max: 'the new upper bound, for a cluster file' }),
       ...draining(),
       skipDrain(),
     ],
