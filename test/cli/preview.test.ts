@@ -1,4 +1,5 @@
 import { restoreText } from '../../src/cli/cluster/template';
+import { mixedChanges } from '../../src/cli/deploy/mixed-changes';
 import { groupEffect, hostEffect } from '../../src/cli/deploy/node-effect';
 import { needsConfirmation } from '../../src/cli/deploy/preview-text';
 import { diffTemplates } from '../../src/cli/deploy/template-diff';
@@ -56,6 +57,31 @@ test.each<[string, object, string, any[], object | undefined]>([
 ])('when %s', (_, declared, wanted, changes, expected) => {
   const effect = groupEffect({ declared: group('a', declared), live, wanted, changes });
   expect(effect).toEqual(expected && expect.objectContaining(expected));
+});
+
+describe('changes that a managed group refuses together', () => {
+  const [VERSION, TEMPLATE, SETTINGS] = ['its version or pinned release', 'its launch template', 'its other settings'];
+  const [DISK, LABELS] = ['Observed.LaunchTemplate.LaunchTemplateData.Disk', 'Observed.Settings.Labels.a'];
+  const custom = { amiType: undefined };
+  const moves = { toRelease: NEW };
+
+  test.each<[string, object, object, string[], string[]]>([
+    ['a disk and a label', {}, {}, [DISK, LABELS], [TEMPLATE, SETTINGS]],
+    ['the version and the size', {}, moves, ['Version', 'DesiredSize'], [VERSION, SETTINGS]],
+    ['a new pin and a disk', {}, moves, ['Pin', DISK], [VERSION, TEMPLATE]],
+    ['a new custom image and a label', custom, moves, [LABELS], [TEMPLATE, SETTINGS]],
+    ['a disk alone', {}, {}, [DISK], []],
+    ['a pin of the running release and a disk', {}, {}, ['Pin', DISK], []],
+    ["a custom image's version and its launch template", custom, moves, ['Version', DISK], []],
+    ['any mix in a replacement', {}, { effect: 'replace' }, [DISK, LABELS], []],
+  ])('%s', (_, declared, effect, paths, expected) => {
+    const values = paths.map((path) => ({ path: `Properties.${path}` }));
+    const preview: any = {
+      nodes: { effect: 'roll', fromRelease: OLD, toRelease: OLD, ...effect },
+      changes: [{ type: 'Custom::NodeGroupLookup', values }],
+    };
+    expect(mixedChanges(group('a', declared), preview)).toEqual(expected);
+  });
 });
 
 test('etcd and controllers roll when their launch template or their image changes', () => {

@@ -5,7 +5,8 @@ import { ExitCode } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { heldRelease } from '../node-groups/find';
 import { deployChecked, runDeployChecks } from './deploy-parts';
-import { checkPrerequisites } from './prerequisites';
+import { mixedChanges } from './mixed-changes';
+import { checkLayout, checkPrerequisites } from './prerequisites';
 import { type PartPreview, previewTargets } from './preview';
 import { needsConfirmation, previewText } from './preview-text';
 import { selectTargets, targetOf } from './targets';
@@ -14,8 +15,10 @@ export async function diff(session: Session, options: { targets?: string[]; fail
   const cluster = await openCluster(session);
   const targets = selectTargets(cluster.manifest, options.targets);
   const deployment = await readDeployment(cluster);
+  checkLayout(cluster, deployment);
   const previews = await previewTargets(cluster, deployment, targets);
   await session.print(previews, () => previewText(previews));
+  reportMixedChanges(cluster, previews);
   reportOrphans(session, deployment);
   return options.fail && previews.some(({ action }) => action !== 'none') ? ExitCode.DIFFERENT : ExitCode.OK;
 }
@@ -46,6 +49,7 @@ export async function prepareDeploy(
     drained && preview.nodes?.effect === 'shrink' ? { ...preview, nodes: undefined } : preview,
   );
   session.progress(previewText(previews));
+  reportMixedChanges(cluster, previews);
   const go = needsConfirmation(previews)
     ? await session.confirm(`Deploy this to ${manifest.name}?`)
     : !session.stopsForDryRun();
@@ -56,6 +60,17 @@ export async function prepareDeploy(
     }
     await session.print(previews, () => '');
   };
+}
+
+function reportMixedChanges({ session, manifest }: Cluster, previews: PartPreview[]): void {
+  for (const preview of previews) {
+    const declared = manifest.nodeGroups.find(({ name }) => name === preview.target);
+    const kinds = declared ? mixedChanges(declared, preview) : [];
+    if (kinds.length === 0) continue;
+    session.warn(
+      `${preview.target} changes ${kinds.join(' and ')}, which its stack refuses in one update; deploy one change, then the other`,
+    );
+  }
 }
 
 function reportOutcome({ session, manifest }: Cluster, deployment: Deployment, previews: PartPreview[]): void {

@@ -81,6 +81,18 @@ export function describeLifecycle(layout: StackLayout): void {
     ]);
   });
 
+  test('the preview warns of two kinds of change to a managed group, and of none to an Auto Scaling group', async () => {
+    const before = code.groups;
+    const mix = { labels: { tier: 'front' }, instanceTags: { team: 'shop' } };
+    edit(() => (code.groups = { ...before, web: { ...before.web, ...mix }, jobs: { ...before.jobs, ...mix } }));
+    for (const line of ['diff', 'deploy --dry-run']) {
+      expect((await site.run(line)).stderr.match(/^warning: \w+ changes [^,]*/gm)).toEqual([
+        'warning: web changes its launch template and its other settings',
+      ]);
+    }
+    edit(() => (code.groups = before));
+  });
+
   describe('with a new AMI out, and the code of every group changed', () => {
     let old: string, fresh: string;
     beforeAll(async () => {
