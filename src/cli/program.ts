@@ -6,8 +6,11 @@ import { commaList, type CommandSpec, Registry } from './framework/command';
 import { CliError, EXIT_CODE_MEANINGS, ExitCode, toCliError } from './framework/errors';
 import type { Io } from './framework/io';
 import { type GlobalOptions, type Runtime, Session } from './framework/session';
+import { registerLockCommands } from './lock/commands';
 import { registerSelfManagedCommands } from './self-managed/commands';
 import { registerStackSetCommands } from './stack-set/commands';
+import { registerStatusCommands } from './status/commands';
+import { registerTerraformCommands } from './terraform/commands';
 import { registerUpgradeCommands } from './upgrade/commands';
 
 export function createRegistry(): Registry {
@@ -15,7 +18,10 @@ export function createRegistry(): Registry {
   registerConfigCommands(registry);
   // After those, because `create nodegroup` takes the flags of the cluster file's editor.
   registerClusterCommands(registry);
+  registerStatusCommands(registry);
   registerUpgradeCommands(registry);
+  registerLockCommands(registry);
+  registerTerraformCommands(registry);
   registerSelfManagedCommands(registry);
   registerStackSetCommands(registry);
   return registry;

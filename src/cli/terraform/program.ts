@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { CliError, ExitCode, usageError } from '../framework/errors';
+import { CliError, setupError, usageError } from '../framework/errors';
 import { ProgramResult, runProgram } from '../framework/programs';
 import type { Session } from '../framework/session';
 import { ShownPlan, ShownState } from './show-json';
@@ -77,7 +77,7 @@ async function findBinary(session: Session, directory: string): Promise<string> 
     const probe = runProgram(session, binary, ['-help']).catch(() => undefined);
     if (await probe) return binary;
   }
-  throw new CliError("cannot find 'terraform' or 'tofu'; put one on the PATH, or pass --binary", ExitCode.SETUP);
+  throw setupError("cannot find 'terraform' or 'tofu'; put one on the PATH, or pass --binary");
 }
 
 /** The headline and place of each error. Its detail and its snippet of source may quote a secret. */

@@ -4,10 +4,12 @@ import { CliError, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { observe } from '../status/observe';
 import { liveGroup, outputOf, partOfGroup } from '../status/state';
+import { approve } from './approve';
 import { assess, isBlocked } from './assess';
+import { finish } from './finish';
 import { newerRelease, planPatch } from './patch';
 import { runSteps } from './run-steps';
-import { approve, finish, requireGroups, UpgradeOptions } from './upgrade';
+import { requireGroups, UpgradeOptions } from './upgrade';
 
 export async function upgradeNodeGroupCommand(session: Session, options: UpgradeOptions, name: string): Promise<void> {
   // The parser accepts the flags of `upgrade` here too.

@@ -1,12 +1,12 @@
 import { type Cluster, openCluster } from '../cluster/cluster';
 import { versionEdit } from '../config/set-version';
-import { refusal, usageError } from '../framework/errors';
+import { usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { withFileEdit } from '../node-groups/file-edit';
-import { observe } from '../status/observe';
-import { describeStatus, statusReport } from '../status/report';
 import { sourceOf } from '../status/state';
-import { assess, Assessment, CheckOptions, describeAssessment, isBlocked } from './assess';
+import { approve } from './approve';
+import { assess, CheckOptions, isBlocked } from './assess';
+import { finish } from './finish';
 import { planSteps } from './plan';
 import { retarget } from './retarget';
 import { RunOptions, runSteps } from './run-steps';
@@ -64,31 +64,4 @@ export function requireGroups({ manifest }: Cluster, names: string[]): void {
   const declared = manifest.nodeGroups.map(({ name }) => name);
   const unknown = names.find((name) => !declared.includes(name));
   if (unknown) throw usageError(`the code has no node group '${unknown}'; it has ${declared.join(', ') || 'none'}`);
-}
-
-/** Shows the checks and the steps, and asks. False means a dry run. */
-export async function approve(session: Session, assessment: Assessment, question: string): Promise<boolean> {
-  await refuseIfBlocked(session, assessment);
-  if (session.options.dryRun) await printAssessment(session, assessment);
-  else session.progress(`${describeAssessment(assessment)}\n`);
-  return session.confirm(question);
-}
-
-/** Prints the status that the steps have left. */
-export async function finish(cluster: Cluster, { checks, steps, catalog }: Assessment): Promise<void> {
-  const status = statusReport(await observe(cluster), catalog);
-  await cluster.session.print({ checks, steps, status }, () => describeStatus(status));
-}
-
-async function refuseIfBlocked(session: Session, assessment: Assessment): Promise<void> {
-  if (!isBlocked(assessment)) return;
-  await printAssessment(session, assessment);
-  const reasons = assessment.checks
-    .filter(({ result }) => result === 'blocked')
-    .map(({ check, messages }) => `\n  ${check}: ${messages[0]}`);
-  throw refusal(`the checks did not pass, and nothing was changed${reasons.join('')}`);
-}
-
-function printAssessment(session: Session, assessment: Assessment): Promise<void> {
-  return session.print({ checks: assessment.checks, steps: assessment.steps }, () => describeAssessment(assessment));
 }
