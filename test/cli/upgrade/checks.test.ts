@@ -9,9 +9,9 @@ const daysAgo = (days: number) => new Date(NOW.getTime() - days * 86_400_000);
 function objections(state, edit: (world: any) => unknown = () => {}, rollback = false) {
   const freeAddresses = new Map(['s1', 's2', 's3'].map((id) => [id, 100]));
   const readiness = { insights: [], budgets: { blocked: [] }, mixedEdits: [], freeAddresses, upgradedAt: daysAgo(1) };
-  const world = { state, catalog: catalogFor(state.manifest.version), readiness, hold: [], skip: [] };
+  const world = { state, catalog: catalogFor(state.manifest.version), readiness, hold: [], skip: [], framing: [] };
   edit(world);
-  const steps = planSteps(state, { rollback, hold: world.hold });
+  const steps = [...planSteps(state, { rollback, hold: world.hold }), ...world.framing];
   return runChecks({ ...world, controlPlane: state.controlPlane, steps, rollback, now: NOW }, world.skip)
     .filter(({ result }) => result !== 'passed')
     .map(({ check, result, messages }) => `${check} ${result}: ${messages.join(' | ')}`);
@@ -144,6 +144,11 @@ describe('a rollback from 1.36 to 1.35', () => {
       [
         'with that insight after them',
         (w) => lowerNodes(w) && insight('Kubelet version skew', 'ERROR')(w),
+        /^insights blocked/,
+      ],
+      [
+        'with that insight and a second step that lowers nothing',
+        (w) => lowerNodes(w) && w.framing.push({ kind: 'root', parts: [] }) && insight('Kubelet skew', 'ERROR')(w),
         /^insights blocked/,
       ],
       ['with another failing insight', insight('API usage', 'ERROR'), /^insights blocked/],

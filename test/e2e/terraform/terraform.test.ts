@@ -16,6 +16,8 @@ let aws: Emulator;
 let eks: EKS;
 let dir: string;
 let env: Record<string, string>;
+let plugins: string;
+let subnets: string[];
 let variables: string;
 const addons: Record<string, { from: string; to: string }> = {};
 const releases = { from: '', to: '' };
@@ -44,7 +46,7 @@ beforeAll(async () => {
   env = { ...aws.env, PATH: [join(prefix, 'bin'), process.env.PATH].join(delimiter) };
 
   // The provider has to be asked for under the name that it is installed by.
-  const plugins = join(prefix, 'plugins');
+  plugins = join(prefix, 'plugins');
   const source = `${readdirSync(plugins)[0]}/hashicorp/aws`;
   for (const folder of ['.', 'eks']) {
     const text = `terraform {\n  required_providers {\n    aws = { source = "${source}" }\n  }\n}\n`;
@@ -53,7 +55,7 @@ beforeAll(async () => {
 
   const ec2 = aws.client(EC2);
   const { Vpc } = await ec2.createVpc({ CidrBlock: '10.0.0.0/16' });
-  const subnets: string[] = [];
+  subnets = [];
   for (const [index, zone] of ['a', 'b'].entries()) {
     const input = { VpcId: Vpc!.VpcId, CidrBlock: `10.0.${index}.0/24`, AvailabilityZone: aws.region + zone };
     subnets.push((await ec2.createSubnet(input)).Subnet!.SubnetId!);
@@ -182,6 +184,46 @@ test('a refresh that would remove a resource from the state is refused', async (
   expect(stderr).toMatch(/would remove these from it:\n +module.eks.aws_eks_addon.this\["coredns"\]/);
   expect([exitCode, read('terraform.tfstate')]).toEqual([4, state]);
   expect(read('terraform.tfvars')).not.toContain('"1.37"');
+});
+
+test('after a rollback made elsewhere, sync lowers a variable, and exits with 3 for a computed version', async () => {
+  const cwd = join(dir, 'rolled-back');
+  const versions = { plain: 'var.plain', computed: '"1.${var.minor}"' };
+  const clusters = Object.entries(versions).map(
+    ([name, version]) => `resource "aws_eks_cluster" "${name}" {
+      name     = "${name}"
+      role_arn = "arn:aws:iam::111111111111:role/cluster"
+      version  = ${version}
+      vpc_config { subnet_ids = ${JSON.stringify(subnets)} }
+    }`,
+  );
+  const header = ['provider "aws" { skip_metadata_api_check = true }', 'variable "plain" {}', 'variable "minor" {}'];
+  cpSync(join(dir, 'providers.tf'), join(cwd, 'providers.tf'));
+  writeFileSync(join(cwd, 'main.tf'), [...header, ...clusters].join('\n'));
+  const setMinor = (minor: number) =>
+    writeFileSync(join(cwd, 'terraform.tfvars'), `plain = "1.${minor}"\nminor = ${minor}\n`);
+  const moveTo = async (version: string) => {
+    for (const name of Object.keys(versions)) {
+      await eks.updateClusterVersion({ name, version });
+      await until('the update', async () => (await eks.describeCluster({ name })).cluster!.version === version);
+    }
+  };
+  setMinor(35);
+  await runOrThrow('tofu', ['init', `-plugin-dir=${plugins}`], { cwd, env });
+  await runOrThrow('tofu', ['apply', '-auto-approve'], { cwd, env });
+  await moveTo('1.36');
+  setMinor(36);
+  await runOrThrow('tofu', ['apply', '-refresh-only', '-auto-approve'], { cwd, env });
+  await moveTo('1.35');
+
+  const { exitCode, stdout, stderr } = await runBundle(['terraform', 'sync', '--yes', '-o', 'json'], { cwd, env });
+  expect(stderr).toContain('set version of aws_eks_cluster.computed to 1.35; it is computed');
+  expect(read('rolled-back/terraform.tfvars')).toBe('plain = "1.35"\nminor = 36\n');
+  expect(JSON.parse(stdout).rows).toMatchObject([
+    { address: 'aws_eks_cluster.computed', code: '1.36', state: '1.35', live: '1.35', result: 'pending' },
+    { address: 'aws_eks_cluster.plain', result: 'ok' },
+  ]);
+  expect(exitCode).toBe(3);
 });
 
 test('a failed plan is reported by its place, without the line that holds a secret', async () => {
