@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CliError, setupError, usageError } from '../framework/errors';
 import { ProgramResult, runProgram } from '../framework/programs';
@@ -11,16 +11,20 @@ export interface TerraformOptions {
   readonly varFile?: string[];
 }
 
+const NOT_INITIALIZED =
+  /Inconsistent dependency lock file|Backend initialization required|Module not installed|plugins are not installed/;
+
 /** The user's own `terraform` or `tofu`. Its output can hold secrets, so none of it is passed on as it is. */
 export class Terraform {
   static async open(session: Session, options: TerraformOptions): Promise<Terraform> {
     const directory = resolve(session.cwd, options.dir ?? '.');
-    if (!existsSync(directory) || !readdirSync(directory).some((file) => /\.(tf|tofu)(\.json)?$/.test(file))) {
-      throw usageError(`${directory} holds no Terraform configuration; pass --dir`);
+    const isFolder = statSync(directory, { throwIfNoEntry: false })?.isDirectory();
+    if (!isFolder || !readdirSync(directory).some((file) => /\.(tf|tofu)(\.json)?$/.test(file))) {
+      throw usageError(`${directory} holds no Terraform configuration; name its folder with --dir`);
     }
     const varFiles = (options.varFile ?? []).map((file) => resolve(directory, file));
     const absent = varFiles.find((file) => !existsSync(file));
-    if (absent) throw usageError(`there is no variable file ${absent}`);
+    if (absent) throw usageError(`there is no variable file ${absent}; --var-file is relative to --dir`);
     const chosen = options.binary?.includes('/') ? resolve(session.cwd, options.binary) : options.binary;
     return new Terraform(session, chosen ?? (await findBinary(session, directory)), directory, varFiles);
   }
@@ -66,6 +70,9 @@ export class Terraform {
     const refreshes = args[0] === 'apply' || args.includes('-refresh-only');
     const command = `${this.binary} ${args[0]}${refreshes ? ' -refresh-only' : ''}`;
     const causes = errorSummaries(result).map((summary) => `\n  ${summary}`);
+    if (causes.some((cause) => NOT_INITIALIZED.test(cause))) {
+      throw setupError(`${this.directory} is not initialized; run '${this.binary} init' there${causes.join('')}`);
+    }
     throw new CliError(`'${command}' failed in ${this.directory}; run it there for the details${causes.join('')}`);
   }
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ExitCode, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
@@ -28,12 +28,19 @@ export async function terraformStatus(session: Session, options: StatusOptions):
 
 function compareSaved(session: Session, { planJson, stateJson }: StatusOptions): Promise<Comparison[]> {
   const read = <T>(file: string | undefined): T | undefined =>
-    file === undefined ? undefined : parseShown<T>(readFileSync(resolve(session.cwd, file), 'utf8'), file);
+    file === undefined ? undefined : parseShown<T>(readSaved(resolve(session.cwd, file)), file);
   const [plan, state] = [read<ShownPlan>(planJson), read<ShownState & ShownPlan>(stateJson)];
   if (plan && !plan.planned_values) throw usageError(`${planJson} is not a plan; pass a state with --state-json`);
   if (state?.planned_values) throw usageError(`${stateJson} is a plan; pass it with --plan-json`);
   if (!plan) session.warn('without --plan-json, nothing is known about the configuration or the next apply');
   return compareShown(session, plan, state);
+}
+
+function readSaved(path: string): string {
+  if (!existsSync(path)) throw usageError(`${path} does not exist`);
+  const bytes = readFileSync(path);
+  // A redirect in Windows PowerShell writes UTF-16.
+  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
 }
 
 /** A plan holds the state that it started from, so `state` is needed only when it is newer. */

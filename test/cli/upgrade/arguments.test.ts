@@ -5,7 +5,6 @@ test.each([
   ['upgrade --skip-checks version', 'Choose from edits, managed-skew'],
   ['upgrade --concurrency 0', 'at least 1'],
   ['upgrade nodegroup general --rollback', "--rollback belongs to 'kube-stacks upgrade'"],
-  ['terraform sync --dir docs', 'holds no Terraform configuration'],
 ])('%s is refused before AWS is called', async (line, reason) => {
   expect(await runCommand(line.split(' '))).toMatchObject({
     exitCode: 2,

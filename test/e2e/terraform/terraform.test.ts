@@ -226,6 +226,14 @@ test('after a rollback made elsewhere, sync lowers a variable, and exits with 3 
   expect(exitCode).toBe(3);
 });
 
+test('a folder that was never initialized is named as such', async () => {
+  const cwd = join(dir, 'fresh');
+  cpSync(join(__dirname, 'fixture'), cwd, { recursive: true });
+  const { exitCode, stderr } = await runBundle(['terraform', 'status', '--binary', 'tofu'], { cwd, env });
+  expect(stderr).toContain("is not initialized; run 'tofu init' there");
+  expect(exitCode).toBe(5);
+});
+
 test('a failed plan is reported by its place, without the line that holds a secret', async () => {
   writeFileSync(join(dir, 'broken.tfvars'), `password = "${SECRET}" "more"\n`);
   const { exitCode, stderr } = await command('status', '--var-file', 'broken.tfvars');
