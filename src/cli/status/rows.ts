@@ -1,7 +1,7 @@
 import { addonOutput, AddonsOutput, ControlPlaneOutput, NodeGroupOutput } from '../../contract/deployed';
 import { AddonManifest, ClusterManifest, NodeGroupManifest } from '../../contract/manifest';
 import { EtcdOutput, SelfManagedDetails } from '../../contract/self-managed';
-import { compareReleases, compareVersions } from '../../contract/versions';
+import { compareReleases, compareVersions, minorDistance } from '../../contract/versions';
 import { wayForward } from '../cluster/failures';
 import { ClusterState, isFailed, liveGroup, outputOf, partOfGroup, partWithRole, sourceOf } from './state';
 import { Order, Verdict, verdictOf } from './verdict';
@@ -192,5 +192,11 @@ export function reasonsBehind(state: ClusterState, partIds: string[]): string[] 
   const reasons = rows
     .filter((row, index) => rows.findIndex(({ advice }) => advice === row.advice) === index)
     .map((row) => `${labelOf(row)} runs ${row.live} and the code says ${row.code}: ${row.advice}`);
-  return reasons.length > 0 ? [...reasons, "to go back on purpose, run 'kube-stacks upgrade --rollback'"] : [];
+  if (reasons.length === 0 || lowersKubeadmMinor(state)) return reasons;
+  return [...reasons, "to go back on purpose, run 'kube-stacks upgrade --rollback'"];
+}
+
+/** A rollback always refuses this, so it is no advice. */
+function lowersKubeadmMinor({ manifest, controlPlane }: ClusterState): boolean {
+  return manifest.kind === 'self-managed' && minorDistance(manifest.version, controlPlane?.version ?? manifest.version) < 0;
 }

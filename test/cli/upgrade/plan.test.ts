@@ -126,6 +126,13 @@ describe('code that is behind', () => {
     expect(reasonsBehind(eksState('1.35', '1.36'), [])[0]).toMatch(/^control-plane runs 1.36 and the code says 1.35/);
   });
 
+  test('a rollback is advised only where one is possible', () => {
+    const advice = (state) => reasonsBehind(state, []).at(-1);
+    expect(advice(eksState('1.35', '1.36'))).toContain('--rollback');
+    expect(advice(selfManagedState('1.34.2', '1.34.3'))).toContain('--rollback');
+    expect(advice(selfManagedState('1.33.5', '1.34.3'))).toMatch(/^control-plane runs 1.34.3/);
+  });
+
   test('an add-on that moved elsewhere stops only its own part', () => {
     const state = pinnedLower();
     state.stacks.get('Addons').outputs.AddonCoredns = addonFor('1.34');
