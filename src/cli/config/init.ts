@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { refusal, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
 
@@ -26,6 +26,7 @@ export async function init(session: Session, { adminRoleArn = [] }: InitOptions,
   }
 
   const path = resolve(session.cwd, configFile);
+  if (!existsSync(dirname(path))) throw usageError(`there is no folder ${dirname(path)}`);
   try {
     writeFileSync(path, starterFile(name, region, kubernetesVersion, adminRoleArn), { flag: 'wx' });
   } catch (error) {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { formatFinding } from '../../config/findings';
 import { CliError, setupError, usageError } from '../framework/errors';
@@ -24,8 +24,12 @@ export async function synthesizeFile(
   env: Record<string, string> = {},
 ): Promise<FileSynthesis> {
   if (!existsSync(path)) throw usageError(`${path} does not exist; 'kube-stacks init' writes a starter file`);
-  const folder = session.temporaryDirectory();
+  if (statSync(path).isDirectory()) throw usageError(`${path} is a folder; -f takes the cluster file itself`);
   const { kubernetesVersion: version, waive } = session.options;
+  if (version !== undefined && !/^1\.\d\d$/.test(version)) {
+    throw usageError(`--kubernetes-version must be a minor version such as 1.35, got '${version}'`);
+  }
+  const folder = session.temporaryDirectory();
   const [outdir, answerFile] = [join(folder, 'assembly'), join(folder, 'answer.json')];
   const request: FileAppRequest = { path, version, waive, context, outdir, answerFile };
   const app = FILE_APP.find((candidate) => existsSync(candidate)) ?? FILE_APP[0];

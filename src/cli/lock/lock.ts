@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
+import { Annotation } from '../../config/annotations';
 import { LOCKING_CONTEXT, readLockFile } from '../../contract/lock-file';
 import { ClusterManifest } from '../../contract/manifest';
 import { releaseIn } from '../../contract/versions';
@@ -33,7 +34,10 @@ export async function lockCommand(session: Session, options: LockOptions): Promi
     if (entries.length > 0) files.push({ path, entries });
   }
   if (files.length === 0) {
-    throw usageError('nothing is locked; give a node group AmiRelease.locked(), or the cluster lockAddonVersions');
+    const remedy = session.options.configFile
+      ? `set '${Annotation.RELEASE}: locked' under metadata.annotations`
+      : 'give a node group AmiRelease.locked(), or the cluster lockAddonVersions';
+    throw usageError(`nothing is locked; ${remedy}`);
   }
 
   const rows = files.flatMap(({ path, entries }) =>

@@ -48,10 +48,18 @@ describe('init and validate', () => {
     });
   });
 
-  test('a missing file is bad usage', async () => {
-    expect(await run('validate -f none.yaml')).toMatchObject({
+  test.each([
+    ['validate -f none.yaml', 'does not exist'],
+    ['validate -f .', 'is a folder'],
+    ['validate -f cluster.yaml --kubernetes-version 1.35.2', '--kubernetes-version must be a minor version'],
+    ['init -f absent/cluster.yaml', 'there is no folder'],
+    ['lock -f cluster.yaml', "set 'kube-stacks/release: locked' under metadata.annotations"],
+  ])('%s is bad usage', async (line, reason) => {
+    await run('init --region eu-west-1');
+    const intercept = () => ({ Account: '111111111111', Arn: 'arn:aws:iam::111111111111:user/me' });
+    expect(await runCommand(line.split(' '), { cwd, intercept })).toMatchObject({
       exitCode: 2,
-      stderr: expect.stringContaining('does not exist'),
+      stderr: expect.stringContaining(reason),
     });
   });
 });
