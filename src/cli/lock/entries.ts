@@ -1,5 +1,5 @@
 import { LOCK_FORMAT, LockFile } from '../../contract/lock-file';
-import { ClusterManifest } from '../../contract/manifest';
+import { ClusterManifest, NodeGroupManifest } from '../../contract/manifest';
 import { compareReleases, compareVersions, minorOf } from '../../contract/versions';
 
 /** One cell of the lock file: `lock[table][row][column]`. */
@@ -21,15 +21,20 @@ export interface Resolved extends Entry {
 export function entriesOf(manifest: ClusterManifest, region: string): Entry[] {
   const groups = manifest.nodeGroups
     .filter(({ release }) => release.policy === 'locked')
-    .map(({ version, amiType, release: { parameter, jsonKey } }): Entry =>
-      amiType
-        ? { table: 'releases', row: minorOf(version), column: amiType, parameter, jsonKey }
-        : { table: 'images', row: parameter!, column: region, parameter },
-    );
-  const addons = manifest.addons
-    .filter(({ policy }) => policy === 'locked')
-    .map(({ name }): Entry => ({ table: 'addons', row: minorOf(manifest.dataPlaneVersion), column: name }));
+    .map((group) => groupEntry(group, region));
+  const addons = manifest.addons.filter(({ policy }) => policy === 'locked').map(({ name }) => addonEntry(manifest, name));
   return [...new Map([...groups, ...addons].map((entry) => [entryId(entry), entry])).values()];
+}
+
+export function groupEntry({ version, amiType, release }: NodeGroupManifest, region: string): Entry {
+  const { parameter, jsonKey } = release;
+  return amiType
+    ? { table: 'releases', row: minorOf(version), column: amiType, parameter, jsonKey }
+    : { table: 'images', row: parameter!, column: region, parameter };
+}
+
+export function addonEntry({ dataPlaneVersion }: ClusterManifest, name: string): Entry {
+  return { table: 'addons', row: minorOf(dataPlaneVersion), column: name };
 }
 
 export function entryId({ table, row, column }: Entry): string {

@@ -1,5 +1,8 @@
+import { LockFile } from '../../contract/lock-file';
 import { ClusterManifest } from '../../contract/manifest';
 import { minorOf } from '../../contract/versions';
+import { refusal } from '../framework/errors';
+import { addonEntry, Entry, groupEntry, lockedValue } from '../lock/entries';
 
 /** The manifest that the app would give with its version set to `version`, for checks that run before any edit. */
 export function retarget(manifest: ClusterManifest, version: string): ClusterManifest {
@@ -17,5 +20,27 @@ export function retarget(manifest: ClusterManifest, version: string): ClusterMan
         release: { ...group.release, parameter: group.release.parameter?.replace(from, to) },
       };
     }),
+  };
+}
+
+/** Reads a retargeted manifest's locked values afresh. `lock` resolves only the minor that is in the file. */
+export function relock(manifest: ClusterManifest, lock: LockFile, region: string): ClusterManifest {
+  const valueOf = (entry: Entry): string => {
+    const value = lockedValue(lock, entry);
+    if (value) return value;
+    throw refusal(
+      `the lock file lacks entries for ${manifest.version}; set that version in ${manifest.configFile}, run 'kube-stacks lock --missing-only', and upgrade without --to`,
+    );
+  };
+  return {
+    ...manifest,
+    nodeGroups: manifest.nodeGroups.map((group) =>
+      group.release.policy === 'locked'
+        ? { ...group, release: { ...group.release, value: valueOf(groupEntry(group, region)) } }
+        : group,
+    ),
+    addons: manifest.addons.map((addon) =>
+      addon.policy === 'locked' ? { ...addon, version: valueOf(addonEntry(manifest, addon.name)) } : addon,
+    ),
   };
 }

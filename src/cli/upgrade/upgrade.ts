@@ -1,3 +1,4 @@
+import { readLockFile } from '../../contract/lock-file';
 import { type Cluster, openCluster } from '../cluster/cluster';
 import { versionEdit } from '../config/set-version';
 import { usageError } from '../framework/errors';
@@ -8,7 +9,7 @@ import { approve } from './approve';
 import { assess, CheckOptions, isBlocked } from './assess';
 import { finish } from './finish';
 import { planSteps } from './plan';
-import { retarget } from './retarget';
+import { relock, retarget } from './retarget';
 import { RunOptions, runSteps } from './run-steps';
 
 export interface UpgradeOptions extends CheckOptions, RunOptions {
@@ -27,10 +28,11 @@ export async function upgradeCommand(session: Session, options: UpgradeOptions):
   if (!configFile) {
     throw usageError(`--to edits a cluster file; set version to ${to} in ${sourceOf(manifest)} and run upgrade`);
   }
+  const target = relock(retarget(manifest, to), readLockFile(manifest.lockFile), cluster.aws.region);
   const preview = `${configFile}: version ${manifest.version} -> ${to}`;
   if (session.options.dryRun) {
     session.progress(preview);
-    await prepare({ ...cluster, manifest: retarget(manifest, to) }, options);
+    await prepare({ ...cluster, manifest: target }, options);
     return;
   }
   const edit = { summary: `version ${to}`, preview, ...versionEdit(configFile, manifest.name, to) };

@@ -2,8 +2,8 @@ import { minorRunBy } from '../../../src/cli/status/live-groups';
 import { isDrift, labelOf, reasonsBehind, statusRows } from '../../../src/cli/status/rows';
 import { planPatch } from '../../../src/cli/upgrade/patch';
 import { planSteps } from '../../../src/cli/upgrade/plan';
-import { retarget } from '../../../src/cli/upgrade/retarget';
-import { addonFor, catalogFor, deployPart, eksState, releaseFor, selfManagedState } from './fixtures';
+import { relock, retarget } from '../../../src/cli/upgrade/retarget';
+import { addonFor, AL2023, catalogFor, deployPart, eksState, releaseFor, selfManagedState } from './fixtures';
 
 const order = (state, rollback = false, hold: string[] = []) =>
   planSteps(state, { rollback, hold }).map(({ kind, parts }) => parts.join('+') || kind);
@@ -112,6 +112,29 @@ describe('status', () => {
     state.groups.push({ name: 'theirs', declared: false, version: '1.34' });
     expect(statusRows(state).at(-1)).toMatchObject({ name: 'theirs', live: '1.34', state: 'unmanaged' });
     expect(drift(state)).toEqual([]);
+  });
+});
+
+describe('--to with a lock file', () => {
+  const target = () => {
+    const { manifest } = eksState('1.35', '1.35');
+    Object.assign(manifest.nodeGroups[0].release, { policy: 'locked', value: releaseFor('1.35') });
+    Object.assign(manifest.addons[0], { policy: 'locked', version: addonFor('1.35') });
+    return retarget(manifest, '1.36');
+  };
+  const lockFor = (minor: string): any => ({
+    releases: { [minor]: { [AL2023]: releaseFor(minor) } },
+    addons: { [minor]: { 'kube-proxy': addonFor(minor) } },
+  });
+
+  test("takes the new minor's entries", () => {
+    const { nodeGroups, addons } = relock(target(), lockFor('1.36'), 'eu-west-1');
+    expect(nodeGroups.map(({ release }) => release.value)).toEqual([releaseFor('1.36'), undefined, undefined]);
+    expect(addons.map(({ version }) => version)).toEqual([addonFor('1.36'), undefined]);
+  });
+
+  test('is refused until they are there', () => {
+    expect(() => relock(target(), lockFor('1.35'), 'eu-west-1')).toThrow(/lacks entries for 1.36.*lock --missing-only/);
   });
 });
 
