@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { commaList, type Registry, wholeNumber } from './framework/command';
 import type { DrainOptions } from './kubernetes/drain';
 import type { KubeconfigOptions } from './kubernetes/kubeconfig';
@@ -22,6 +22,12 @@ const draining = (): Option[] => [
 const skipDrain = (): Option =>
   new Option('--skip-drain', 'do not contact Kubernetes, as for nodes that never joined').conflicts('force');
 
+/** Otherwise a role's bare name would be written, and fail only when kubectl first runs. */
+function roleArn(value: string): string {
+  if (/^arn:[\w-]+:iam::\d{12}:role\/./.test(value)) return value;
+  throw new InvalidArgumentError("Give a role's ARN, such as arn:aws:iam::111111111111:role/Admin.");
+}
+
 export function registerClusterCommands(registry: Registry): void {
   registerDeploy(registry);
   registerNodeGroups(registry);
@@ -37,7 +43,7 @@ export function registerClusterCommands(registry: Registry): void {
     options: [
       new Option('--kubeconfig <file>', 'the file to write; by default from KUBECONFIG, or ~/.kube/config'),
       new Option('--alias <name>', 'the name of the context; by default CLUSTER.REGION.ACCOUNT'),
-      new Option('--role-arn <arn>', 'a role for kubectl to assume, for an EKS cluster'),
+      new Option('--role-arn <arn>', 'a role for kubectl to assume, for an EKS cluster').argParser(roleArn),
       new Option('--keep-context', 'leave the current context as it is'),
       new Option('--print', 'print a kubeconfig with this entry alone, and write no file'),
     ],

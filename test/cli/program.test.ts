@@ -35,6 +35,7 @@ test.each([
   ['get nodegroups -o xml', /table, json, yaml/],
   ['scale nodegroup web --nodes 2.5', /whole number/],
   ['scale nodegroup web', /--nodes/],
+  ['kubeconfig --role-arn Admin', /Give a role's ARN/],
   ['delete nodegroup', /missing required argument/],
   ['diff --app a --config-file b', /not both/],
   ['diff --app a --waive b', /go with -f/],

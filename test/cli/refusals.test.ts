@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { StackTag } from '../../src/contract/deployed';
@@ -21,6 +21,37 @@ function run(args: string[], stacks: object[], answer: (call: AwsCall) => unknow
   const { intercept } = standInAws(stacks);
   return runCommand([...args, '--app', folder], { intercept: async (call) => answer(call) ?? intercept(call) });
 }
+
+test('diff refuses a change of layout, as deploy does, and previews no replacement', async () => {
+  writeAssembly(folder, manifestWith(['web'], { layout: 'nested' }));
+  expect(await run(['diff'], [groupStack('web')])).toMatchObject({
+    exitCode: 4,
+    stdout: '',
+    stderr: expect.stringContaining('a cluster cannot change its layout'),
+  });
+});
+
+test.each([
+  ['error: You must be logged in to the server (Unauthorized)', 'adminRoleArns'],
+  ['Error from server (Forbidden): unknown', 'adminRoleArns'],
+  ['Unable to connect to the server: dial tcp 10.0.0.1:443: i/o timeout', 'publicAccessCidrs'],
+])('when kubectl says "%s", the error names %s, unless the user chose the kubeconfig', async (failure, remedy) => {
+  writeAssembly(folder, manifestWith(['web']));
+  const bin = join(folder, 'bin');
+  mkdirSync(bin);
+  writeFileSync(join(bin, 'kubectl'), `#!/bin/sh\necho '${failure}' >&2\nexit 1\n`, { mode: 0o755 });
+  const { intercept } = standInAws([groupStack('web')]);
+  const drain = (...flags: string[]) =>
+    runCommand(['drain', 'nodegroup', 'web', '--app', folder, ...flags], {
+      env: { PATH: bin },
+      intercept: (call) =>
+        call.operation === 'DescribeCluster' ? { cluster: { endpoint: 'https://127.0.0.1:9' } } : intercept(call),
+    });
+  const { stderr } = await drain();
+  expect(stderr).toContain(`${failure}; `);
+  expect(stderr).toContain(remedy);
+  expect((await drain('--kubeconfig', 'mine')).stderr).toBe(`error: kubectl get nodes failed: ${failure}\n`);
+});
 
 test('termination protection stops delete cluster, although the listing of stacks leaves it out', async () => {
   writeAssembly(folder, manifestWith(['web']));

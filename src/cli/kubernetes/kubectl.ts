@@ -5,6 +5,7 @@ import { CliError, usageError } from '../framework/errors';
 import { type ProgramOptions, type ProgramResult, runProgram } from '../framework/programs';
 import type { Session } from '../framework/session';
 import type { KubeAccess } from './access';
+import { eksAccessRemedy } from './access-remedy';
 import { sessionEksAccess } from './eks-access';
 import { kubeconfigOf } from './kubeconfig-entry';
 
@@ -13,6 +14,7 @@ export class Kubectl {
   constructor(
     readonly session: Session,
     private readonly kubeconfig: string,
+    private readonly remedyFor?: (failure: string) => string | undefined,
   ) {}
 
   /** Whatever the exit code. */
@@ -24,7 +26,9 @@ export class Kubectl {
   async run(args: string[], options?: ProgramOptions): Promise<string> {
     const { exitCode, stdout, stderr } = await this.attempt(args, options);
     if (exitCode === 0) return stdout;
-    throw new CliError(`kubectl ${args.slice(0, 2).join(' ')} failed: ${stderr.trim().split('\n').at(-1)}`);
+    const failure = stderr.trim().split('\n').at(-1) ?? '';
+    const remedy = this.remedyFor?.(failure);
+    throw new CliError(`kubectl ${args.slice(0, 2).join(' ')} failed: ${failure}${remedy ? `; ${remedy}` : ''}`);
   }
 
   async json<T>(args: string[]): Promise<T> {
@@ -35,12 +39,11 @@ export class Kubectl {
 export async function connectKubectl(cluster: Cluster): Promise<Kubectl> {
   const { session, manifest } = cluster;
   if (session.options.kubeconfig) return new Kubectl(session, resolve(session.cwd, session.options.kubeconfig));
-  const access = await (manifest.kind === 'self-managed'
-    ? selfManagedAccess(cluster, 'session')
-    : sessionEksAccess(cluster));
+  const selfManaged = manifest.kind === 'self-managed';
+  const access = await (selfManaged ? selfManagedAccess(cluster, 'session') : sessionEksAccess(cluster));
   const file = join(session.temporaryDirectory(), 'kubeconfig');
   writeFileSync(file, JSON.stringify(kubeconfigOf(manifest.name, access)), { mode: 0o600 });
-  return new Kubectl(session, file);
+  return new Kubectl(session, file, selfManaged ? undefined : eksAccessRemedy);
 }
 
 export function selfManagedAccess(cluster: Cluster, use: 'kubeconfig' | 'session'): Promise<KubeAccess> {
