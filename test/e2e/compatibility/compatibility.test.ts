@@ -45,10 +45,10 @@ describe('the reference apps', () => {
     expect(changesIn(name, synthesize(REFERENCE_APPS[name]))).toEqual([]);
   });
 
-  function afterEdit(edit: (stacks: any, group: any) => unknown): string[] {
-    const stacks = synthesize(REFERENCE_APPS['eks-separate']);
-    edit(stacks, stacks['Cluster-NodeGroup-general'].Resources);
-    return changesIn('eks-separate', stacks);
+  function afterEdit(edit: (stacks: any, group: any) => unknown, app = 'eks-separate'): string[] {
+    const stacks = synthesize(REFERENCE_APPS[app]);
+    edit(stacks, stacks['Cluster-NodeGroup-general']?.Resources);
+    return changesIn(app, stacks);
   }
   const rename = (map: any, from: string) => {
     map[`${from}2`] = map[from];
@@ -63,12 +63,31 @@ describe('the reference apps', () => {
     ['Group.NodegroupName was unset, is fixed', (_, { Group }) => (Group.Properties.NodegroupName = 'fixed')],
     ['Group.DeletionPolicy was unset, is Retain', (_, { Group }) => (Group.DeletionPolicy = 'Retain')],
     ['LaunchTemplateData was', (_, group) => (group.LaunchTemplate.Properties.LaunchTemplateData.KeyName = 'key')],
+    ['Group.Condition was unset', (_, { Group }) => (Group.Condition = 'Never')],
+    ['condition PlacedByZoneId', (stacks) => (stacks['Cluster-Network'].Conditions.PlacedByZoneId = {})],
+    ['output Release is gone', (stacks) => rename(stacks['Cluster-NodeGroup-general'].Outputs, 'Release')],
+    ['tag kube-stacks:role is gone', (stacks) => rename(stacks['Cluster-Network'].StackTags, 'kube-stacks:role')],
   ])('would fail with: %s', (message, edit) => {
     expect(afterEdit(edit)).toEqual([expect.stringContaining(message)]);
   });
 
-  test('may gain a resource, or change a property in place', () => {
-    const changes = afterEdit((_, group) => {
+  test('would fail when a nested stack is given another value', () => {
+    const changes = afterEdit((stacks) => {
+      const { Parameters } = stacks['Cluster-Root'].Resources.Addons.Properties;
+      Parameters[Object.keys(Parameters)[0]] = 'another';
+    }, 'eks-nested');
+    expect(changes).toEqual([expect.stringContaining('Addons parameter')]);
+  });
+
+  test('would fail when a direct StackSet has another name', () => {
+    const changes = afterEdit((stacks) => (stacks['Direct-Support'].StackSets[0].name = 'Another'), 'stack-set');
+    expect(changes).toEqual(['Direct-Support: StackSet Direct is gone']);
+  });
+
+  test('may gain a resource, an export or a tag, or change a property in place', () => {
+    const changes = afterEdit((stacks, group) => {
+      stacks['Cluster-Network'].Outputs.More = { Value: 'more', Export: { Name: 'More' } };
+      stacks['Cluster-Network'].StackTags.more = 'more';
       group.Queue = { Type: 'AWS::SQS::Queue' };
       group.Group.Properties.UpdateConfig = { MaxUnavailable: 2 };
     });

@@ -2,19 +2,33 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { App, Stack } from 'aws-cdk-lib/core';
+import { App, Stack, Stage } from 'aws-cdk-lib/core';
 import { parse, stringify } from 'yaml';
+import { STACK_SET_METADATA_TYPE, type StackSetManifest } from '../../../src/contract/stack-set';
 import { assemblyFolder } from '../../support/cdk';
 
+interface Resource {
+  Type: string;
+  Condition?: string;
+  DeletionPolicy?: string;
+  UpdateReplacePolicy?: string;
+  Properties?: Record<string, any>;
+}
+
 export interface Template {
-  Resources?: Record<string, { Type: string; DeletionPolicy?: string; Properties?: Record<string, any> }>;
+  Parameters?: Record<string, { Default?: unknown }>;
+  Conditions?: Record<string, unknown>;
+  Resources?: Record<string, Resource>;
   Outputs?: Record<string, { Value: unknown; Export?: { Name: unknown } }>;
+  /** These two come from the assembly. The command finds stacks by their tags, and makes a direct set by its name. */
+  StackTags?: Record<string, string>;
+  StackSets?: StackSetManifest[];
 }
 
 /** By resource type, the paths of the properties whose change replaces the resource or its nodes. */
 export type ReplacingProperties = Record<string, string[]>;
 
-/** By stack name, then by logical id or export name, the values that have to stay. */
+/** By stack name, then by logical id or by kind and name, the values that have to stay. */
 export type Identities = Record<string, Record<string, Record<string, string>>>;
 
 const MAX_VALUE_LENGTH = 300;
@@ -39,7 +53,13 @@ export function synthesize(build: (app: App) => void): Record<string, Template> 
     build(app);
     app.synth();
     const stacks = app.node.findAll().filter(Stack.isStack);
-    const read = (stack: Stack) => JSON.parse(readFileSync(join(app.outdir, stack.templateFile), 'utf8'));
+    const read = (stack: Stack): Template => ({
+      ...JSON.parse(readFileSync(join(Stage.of(stack)!.outdir, stack.templateFile), 'utf8')),
+      StackTags: stack.tags.tagValues(),
+      StackSets: stack.node.metadata
+        .filter(({ type }) => type === STACK_SET_METADATA_TYPE)
+        .map(({ data }) => JSON.parse(stack.resolve(data))),
+    });
     return Object.fromEntries(stacks.map((stack) => [nameOf(stack), read(stack)]));
   } finally {
     rmSync(app.outdir, { recursive: true, force: true });
@@ -51,20 +71,55 @@ function nameOf(stack: Stack): string {
   if (parent) return `${nameOf(parent)}/${parent.resolve(stack.nestedStackResource!.logicalId)}`;
   const name = stack.resolve(stack.stackName);
   // A StackSet's template has no stack name.
-  return typeof name === 'string' ? name : stack.node.path;
+  if (typeof name !== 'string') return stack.node.path;
+  // Its asset stacks have one name in every region.
+  const namesakes = stack.node.root.node.findAll().filter((other) => Stack.isStack(other) && other.stackName === name);
+  return namesakes.length > 1 ? `${name} in ${stack.region}` : name;
 }
 
 export function identitiesOf(templates: Record<string, Template>, replacing: ReplacingProperties): Identities {
-  const inTemplate = ({ Resources = {}, Outputs = {} }: Template) => {
-    const resources = Object.entries(Resources).map(([id, { Type, DeletionPolicy, Properties }]) => {
-      const values = (replacing[Type] ?? []).map((path) => [path, valueAt(Properties, path.split('/'))]);
-      return [id, shown({ Type, DeletionPolicy, ...Object.fromEntries(values) })];
-    });
-    const exported = Object.values(Outputs).filter(({ Export }) => Export);
-    const exports = exported.map(({ Export, Value }) => [`export ${show(Export!.Name)}`, shown({ Value })]);
-    return Object.fromEntries([...resources, ...exports]);
+  const inTemplate = (template: Template) => {
+    const entries = [...resourcesOf(template, replacing), ...inputsOf(template), ...namesOf(template)];
+    return Object.fromEntries(entries.map(([id, values]) => [id, shown(values)]));
   };
   return Object.fromEntries(Object.entries(templates).map(([name, template]) => [name, inTemplate(template)]));
+}
+
+type Entry = [id: string, values: Record<string, unknown>];
+
+function resourcesOf({ Resources = {} }: Template, replacing: ReplacingProperties): Entry[] {
+  return Object.entries(Resources).map(([id, { Type, Condition, DeletionPolicy, UpdateReplacePolicy, Properties }]) => {
+    const values = (replacing[Type] ?? []).map((path) => [path, valueAt(Properties, path.split('/'))]);
+    return [id, { Type, Condition, DeletionPolicy, UpdateReplacePolicy, ...Object.fromEntries(values) }];
+  });
+}
+
+/** What a property can refer to. Its value changes with these while its own text stays the same. */
+function inputsOf({ Parameters = {}, Conditions = {}, Resources = {} }: Template): Entry[] {
+  const defaulted = Object.entries(Parameters).filter(([, { Default }]) => Default !== undefined);
+  const nested = Object.entries(Resources).filter(([, { Type }]) => Type === 'AWS::CloudFormation::Stack');
+  return [
+    ...defaulted.map(([id, { Default }]): Entry => [`parameter ${id}`, { Default }]),
+    ...valuesOf('condition', Conditions),
+    ...nested.flatMap(([id, { Properties }]) => valuesOf(`${id} parameter`, Properties?.Parameters)),
+  ];
+}
+
+/** What other stacks and the command find by name. */
+function namesOf({ Outputs = {}, StackTags, StackSets = [] }: Template): Entry[] {
+  const outputs = Object.entries(Outputs);
+  return [
+    ...outputs.map(([id, { Value }]): Entry => [`output ${id}`, { Value }]),
+    ...outputs.flatMap(([, { Export, Value }]): Entry[] =>
+      Export ? [[`export ${show(Export.Name)}`, { Value }]] : [],
+    ),
+    ...valuesOf('tag', StackTags),
+    ...StackSets.map(({ name, executionRoleName }): Entry => [`StackSet ${name}`, { executionRoleName }]),
+  ];
+}
+
+function valuesOf(kind: string, values: Record<string, unknown> = {}): Entry[] {
+  return Object.entries(values).map(([name, Value]) => [`${kind} ${name}`, { Value }]);
 }
 
 function valueAt(value: any, [key, ...rest]: string[]): unknown {
@@ -85,7 +140,7 @@ function show(value: unknown): string {
   return `${text.slice(0, 80)}... (${createHash('sha256').update(text).digest('hex').slice(0, 16)})`;
 }
 
-/** New stacks, resources and exports break nothing. */
+/** New stacks and new entries break nothing. */
 export function breakingChanges(before: Identities, after: Identities): string[] {
   return Object.entries(before).flatMap(([stack, entries]) => {
     if (!after[stack]) return [`${stack} is gone`];

@@ -16,6 +16,12 @@ async function replacingProperties(types: string[]): Promise<ReplacingProperties
   // A custom resource's function can never change, and a new version of a launch template replaces every node.
   for (const type of custom) table[type] = ['ServiceToken'];
   table['AWS::EC2::LaunchTemplate'].push('LaunchTemplateData', 'LaunchTemplateData/UserData');
+  // So does another template, image or release.
+  table['AWS::EKS::Nodegroup'].push('LaunchTemplate');
+  table['Custom::NodeGroupLookup'].push('Parameter', 'Pin');
+  table['Custom::NodeImage'].push('Parameter', 'Revision');
+  // These overwrite what the cluster has stored in the secret.
+  table['AWS::SecretsManager::Secret'].push('GenerateSecretString', 'SecretString');
   // The schema lists none, as CloudFormation refuses to update these at all.
   table['AWS::EC2::Volume'].push('AvailabilityZone', 'AvailabilityZoneId', 'Encrypted', 'KmsKeyId', 'SnapshotId');
   return table;

@@ -1,18 +1,26 @@
 /** Apps that stand for what users have deployed. Add to them freely; an edit to what is here hides a change. */
-import { InstanceType } from 'aws-cdk-lib/aws-ec2';
+import { join } from 'node:path';
+import { InstanceType, type IVpc, Peer, Vpc } from 'aws-cdk-lib/aws-ec2';
 import { AccountPrincipal, ManagedPolicy, Role } from 'aws-cdk-lib/aws-iam';
-import { type App, Stack } from 'aws-cdk-lib/core';
+import { Asset } from 'aws-cdk-lib/aws-s3-assets';
+import { type App, Stack, Stage } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import {
   AmiFamily,
+  AmiRelease,
   EksCluster,
   KubernetesVersion,
+  NodeGroupStack,
   SelfManagedCluster,
   StackLayout,
   StackSet,
   StackSetDeployment,
   StackSetExecutionRole,
 } from '../../../src';
+import { PROJECT_ROOT } from '../../support/tools';
+
+const ENV = { account: '111111111111', region: 'us-east-1' };
+const FIXTURES = join(PROJECT_ROOT, 'test/config/fixtures');
 
 function eks(scope: Construct, layout: StackLayout): EksCluster {
   const cluster = new EksCluster(scope, 'Cluster', {
@@ -28,6 +36,21 @@ function selfManaged(scope: Construct, layout: StackLayout): void {
   new SelfManagedCluster(scope, 'Own', { version: KubernetesVersion.of('1.34.3'), layout }).addNodeGroup('general');
 }
 
+function suppliedVpc(scope: Construct): IVpc {
+  return Vpc.fromVpcAttributes(new Stack(scope, 'Shared', { env: ENV }), 'Vpc', {
+    vpcId: 'vpc-0123456789abcdef0',
+    vpcCidrBlock: '172.16.0.0/16',
+    availabilityZones: ['us-east-1a', 'us-east-1b', 'us-east-1c'],
+    publicSubnetIds: ['subnet-000000a0', 'subnet-000000b0', 'subnet-000000c0'],
+    privateSubnetIds: ['subnet-000000a1', 'subnet-000000b1', 'subnet-000000c1'],
+  });
+}
+
+/** The cluster files of the unit tests, which use every field. Record an edit to one in a commit of its own. */
+function clusterFile(name: string): (app: App) => void {
+  return (app) => EksCluster.fromConfigFile(app, 'Cluster', join(FIXTURES, `${name}.yaml`));
+}
+
 export const REFERENCE_APPS: Record<string, (app: App) => void> = {
   'eks-separate': (app) => {
     const cluster = eks(app, StackLayout.SEPARATE);
@@ -41,8 +64,52 @@ export const REFERENCE_APPS: Record<string, (app: App) => void> = {
   },
   'eks-nested': (app) => eks(app, StackLayout.NESTED),
   'eks-inline': (app) => eks(new Stack(app, 'Platform'), StackLayout.INLINE),
+  'eks-in-stage': (app) => {
+    const stage = new Stage(app, 'Production', { env: ENV });
+    // Neither name fits a stack's name as it is.
+    const cluster = new EksCluster(stage, 'Cluster', {
+      clusterName: 'a_name_that_is_longer_than_forty_characters',
+      version: KubernetesVersion.V1_35,
+    });
+    cluster.addNodeGroup('ubuntu_2404', { amiFamily: AmiFamily.UBUNTU_2404 });
+    cluster.addNodeGroup('windows', { amiFamily: AmiFamily.WINDOWS_2022_CORE });
+    new NodeGroupStack(stage, 'Team', {
+      cluster,
+      nodeGroupName: 'team',
+      release: AmiRelease.pinned('1.35.0-20260101'),
+    });
+  },
+  'eks-attached': (app) => {
+    const cluster = EksCluster.fromAttributes(app, 'Cluster', {
+      clusterName: 'existing',
+      version: KubernetesVersion.V1_35,
+      vpc: suppliedVpc(app),
+      clusterSecurityGroupId: 'sg-0123456789abcdef0',
+    });
+    cluster.addNodeGroup('general');
+    cluster.addNodeGroup('rocket', { selfManaged: true, amiFamily: AmiFamily.BOTTLEROCKET });
+    cluster.addAddon('aws-ebs-csi-driver', { podIdentities: [{ serviceAccount: 'ebs-csi-controller-sa' }] });
+  },
+  'file-new-vpc': clusterFile('new-vpc'),
+  'file-existing-vpc': clusterFile('existing-vpc'),
+  'file-private-ipv6': clusterFile('private-ipv6'),
+  'file-auto-mode': clusterFile('auto-mode'),
   'self-managed-separate': (app) => selfManaged(app, StackLayout.SEPARATE),
   'self-managed-nested': (app) => selfManaged(app, StackLayout.NESTED),
+  'self-managed-supplied-vpc': (app) => {
+    const cluster = new SelfManagedCluster(app, 'Own', {
+      version: KubernetesVersion.of('1.34.3'),
+      vpc: suppliedVpc(app),
+      etcd: { memberCount: 1 },
+      controllers: { publicAccessCidrs: ['203.0.113.0/24'], extraSans: ['api.example.com'] },
+    });
+    cluster.addNodeGroup('tuned', {
+      spot: true,
+      desiredSize: 2,
+      preBootstrapCommands: ["echo 'ready'"],
+      ssh: { keyName: 'operators', allowFrom: [Peer.ipv4('203.0.113.0/24')] },
+    });
+  },
   'stack-set': (app) => {
     const targets = [{ accounts: ['222222222222'], regions: ['eu-west-1'] }];
     const inStack = new StackSet(
@@ -62,5 +129,12 @@ export const REFERENCE_APPS: Record<string, (app: App) => void> = {
       stackSet: inStack,
       managedPolicies: [ManagedPolicy.fromAwsManagedPolicyName('IAMFullAccess')],
     });
+  },
+  'stack-set-assets': (app) => {
+    const { template } = new StackSet(new Stack(app, 'Fleet', { env: ENV }), 'Files', {
+      targets: [{ accounts: ['222222222222'], regions: ['eu-west-1', 'us-east-1'] }],
+    });
+    new Asset(template, 'Key', { path: join(FIXTURES, 'nodes.pub') });
+    new Role(template, 'Audit', { assumedBy: new AccountPrincipal('111111111111') });
   },
 };

@@ -162,6 +162,7 @@ Platform:
     CapacityType: ON_DEMAND
     ClusterName: Platform-Cluster
     InstanceTypes: '["m6i.large"]'
+    LaunchTemplate: '{"Id":{"Ref":"ClusterNodeGroupgeneralLaunchTemplate6E8AB290"},"Version":{"Fn::GetAtt":["ClusterNodeGroupgeneralLaunchTemplate6E8AB290","LatestVersionNumber"]}}'
     NodeRole: '{"Fn::GetAtt":["ClusterNodeGroupgeneralRoleD812D761","Arn"]}'
     Subnets: '[{"Ref":"ClusterNetworkSubnetPrivate1F8951D0A"},{"Ref":"ClusterNetworkSubnetPrivate24FA1B565"},{"Ref":"ClusterNetworkSubnetPrivate309DB983E"}]'
     Type: AWS::EKS::Nodegroup
@@ -169,6 +170,7 @@ Platform:
     LaunchTemplateData: '{"BlockDeviceMappings":[{"DeviceName":"/dev/xvda","Ebs":{"DeleteOnTermination":t... (68fc22899d46f16c)'
     Type: AWS::EC2::LaunchTemplate
   ClusterNodeGroupgeneralLookup61BB8B6C:
+    Parameter: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/release_version
     ServiceToken: '{"Fn::GetAtt":["ClusterSupportFunction61C5A634","Arn"]}'
     Type: Custom::NodeGroupLookup
   ClusterNodeGroupgeneralRoleD812D761:
@@ -203,3 +205,41 @@ Platform:
     Type: AWS::SSM::Parameter
   ClusterSupportRoleCF9B4ED5:
     Type: AWS::IAM::Role
+  condition ClusterNetworkIncacentral146938A59:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}'
+  condition ClusterNetworkInuswest18CE685E8:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]}'
+  condition ClusterNetworkPlacedByZoneId361A5264:
+    Value: '{"Fn::Or":[{"Fn::Equals":[{"Ref":"AWS::Region"},"us-east-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}]}'
+  output ClusterAddonsOutputAddonCorednsC544F0A5:
+    Value: '{"Fn::GetAtt":["ClusterAddonsAddoncorednsVersionB187CD88","Version"]}'
+  output ClusterAddonsOutputVersionD4A99A09:
+    Value: "1.35"
+  output ClusterControlPlaneOutputKubeconfigCommandAC26D47B:
+    Value: '{"Fn::Join":["",["aws eks update-kubeconfig --region ",{"Ref":"AWS::Region"}," --name Platform-Cluster"]]}'
+  output ClusterControlPlaneOutputVersion9E108651:
+    Value: "1.35"
+  output ClusterNodeGroupgeneralOutputGroupTypeD2CB1160:
+    Value: managed
+  output ClusterNodeGroupgeneralOutputHeldRelease3856436C:
+    Value: '{"Fn::GetAtt":["ClusterNodeGroupgeneralLookup61BB8B6C","HeldRelease"]}'
+  output ClusterNodeGroupgeneralOutputPhysicalNameB1BA3DC8:
+    Value: '{"Fn::GetAtt":["ClusterNodeGroupgeneralGroupC6B9B6E6","NodegroupName"]}'
+  output ClusterNodeGroupgeneralOutputRelease18215C16:
+    Value: '{"Fn::GetAtt":["ClusterNodeGroupgeneralLookup61BB8B6C","Release"]}'
+  output ClusterNodeGroupgeneralOutputVersionC159A9BE:
+    Value: '{"Fn::GetAtt":["ClusterNodeGroupgeneralLookup61BB8B6C","Version"]}'
+  output ClusterNodeSupportOutputAddonEksPodIdentityAgentF56238CF:
+    Value: '{"Fn::GetAtt":["ClusterNodeSupportAddonekspodidentityagentVersionE348BD7F","Version"]}'
+  output ClusterNodeSupportOutputAddonKubeProxyDD10C811:
+    Value: '{"Fn::GetAtt":["ClusterNodeSupportAddonkubeproxyVersion36C888EE","Version"]}'
+  output ClusterNodeSupportOutputAddonVpcCni7DDA9CB0:
+    Value: '{"Fn::GetAtt":["ClusterNodeSupportAddonvpccniVersion7BC21ADC","Version"]}'
+  output ClusterNodeSupportOutputVersionF170FD92:
+    Value: "1.35"
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter RollbackPermit:
+    Default: none
+  parameter Ssmc228c8c76ff9:
+    Default: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/release_version

@@ -3,21 +3,69 @@ Cluster-Root:
   Addons:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  Addons parameter referencetoClusterRootSupportNestedStackSupportNestedStackResource6768293EOutputsServiceToken:
+    Value: '{"Fn::GetAtt":["Support","Outputs.ServiceToken"]}'
   ControlPlane:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  ControlPlane parameter DataPlaneVersion:
+    Value: "1.35"
+  ControlPlane parameter referencetoClusterRootNetworkNestedStackNetworkNestedStackResource743C1B0FOutputsPrivate1SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private1SubnetId"]}'
+  ControlPlane parameter referencetoClusterRootNetworkNestedStackNetworkNestedStackResource743C1B0FOutputsPrivate2SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private2SubnetId"]}'
+  ControlPlane parameter referencetoClusterRootNetworkNestedStackNetworkNestedStackResource743C1B0FOutputsPrivate3SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private3SubnetId"]}'
+  ControlPlane parameter referencetoClusterRootRollbackPermit6FEFA6A9Ref:
+    Value: '{"Ref":"RollbackPermit"}'
+  ControlPlane parameter referencetoClusterRootSupportNestedStackSupportNestedStackResource6768293EOutputsServiceToken:
+    Value: '{"Fn::GetAtt":["Support","Outputs.ServiceToken"]}'
   Network:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
   NodeGroupgeneral4444a3a7:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  NodeGroupgeneral4444a3a7 parameter Retry:
+    Value: '{"Fn::Join":["",["{{resolve:ssm:",{"Fn::GetAtt":["Support","Outputs.RetryParameter"]},"}}"]]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoClusterRootControlPlaneNestedStackControlPlaneNestedStackResourceB29C01C9OutputsSecurityGroupId:
+    Value: '{"Fn::GetAtt":["ControlPlane","Outputs.SecurityGroupId"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoClusterRootNetworkNestedStackNetworkNestedStackResource743C1B0FOutputsPrivate1SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private1SubnetId"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoClusterRootNetworkNestedStackNetworkNestedStackResource743C1B0FOutputsPrivate2SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private2SubnetId"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoClusterRootNetworkNestedStackNetworkNestedStackResource743C1B0FOutputsPrivate3SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private3SubnetId"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoClusterRootSsmc228c8c76ff9E743A062Ref:
+    Value: '{"Ref":"Ssmc228c8c76ff9"}'
+  NodeGroupgeneral4444a3a7 parameter referencetoClusterRootSupportNestedStackSupportNestedStackResource6768293EOutputsServiceToken:
+    Value: '{"Fn::GetAtt":["Support","Outputs.ServiceToken"]}'
   NodeSupport:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  NodeSupport parameter referencetoClusterRootSupportNestedStackSupportNestedStackResource6768293EOutputsServiceToken:
+    Value: '{"Fn::GetAtt":["Support","Outputs.ServiceToken"]}'
   Support:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter RollbackPermit:
+    Default: none
+  parameter Ssmc228c8c76ff9:
+    Default: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/release_version
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: root
 Cluster-Root/Addons:
   AddoncorednsC22F02A6:
     AddonName: coredns
@@ -26,6 +74,16 @@ Cluster-Root/Addons:
   AddoncorednsVersionE1170B33:
     ServiceToken: '{"Ref":"referencetoClusterRootSupportNestedStackSupportNestedStackResource6768293EOutputsServiceToken"}'
     Type: Custom::AddonVersion
+  output AddonCoredns:
+    Value: '{"Fn::GetAtt":["AddoncorednsVersionE1170B33","Version"]}'
+  output Version:
+    Value: "1.35"
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: addons
 Cluster-Root/ControlPlane:
   Accesse6250d80:
     ClusterName: Cluster
@@ -45,6 +103,24 @@ Cluster-Root/ControlPlane:
     Type: AWS::Logs::LogGroup
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output ClusterArn:
+    Value: '{"Fn::GetAtt":["Cluster","Arn"]}'
+  output Endpoint:
+    Value: '{"Fn::GetAtt":["Cluster","Endpoint"]}'
+  output KubeconfigCommand:
+    Value: '{"Fn::Join":["",["aws eks update-kubeconfig --region ",{"Ref":"AWS::Region"}," --name Cluster"]]}'
+  output OidcIssuerUrl:
+    Value: '{"Fn::GetAtt":["Cluster","OpenIdConnectIssuerUrl"]}'
+  output SecurityGroupId:
+    Value: '{"Fn::GetAtt":["Cluster","ClusterSecurityGroupId"]}'
+  output Version:
+    Value: "1.35"
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: control-plane
 Cluster-Root/Network:
   AssociationPrivate1:
     RouteTableId: '{"Ref":"RouteTablePrivate1"}'
@@ -174,6 +250,50 @@ Cluster-Root/Network:
   Vpc:
     CidrBlock: 10.0.0.0/16
     Type: AWS::EC2::VPC
+  condition Incacentral1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}'
+  condition Inuswest1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]}'
+  condition PlacedByZoneId:
+    Value: '{"Fn::Or":[{"Fn::Equals":[{"Ref":"AWS::Region"},"us-east-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}]}'
+  output Private1RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate1"}'
+  output Private1SubnetId:
+    Value: '{"Ref":"SubnetPrivate1"}'
+  output Private2RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate2"}'
+  output Private2SubnetId:
+    Value: '{"Ref":"SubnetPrivate2"}'
+  output Private3RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate3"}'
+  output Private3SubnetId:
+    Value: '{"Ref":"SubnetPrivate3"}'
+  output Public1RouteTableId:
+    Value: '{"Ref":"RouteTablePublic1"}'
+  output Public1SubnetId:
+    Value: '{"Ref":"SubnetPublic1"}'
+  output Public2RouteTableId:
+    Value: '{"Ref":"RouteTablePublic2"}'
+  output Public2SubnetId:
+    Value: '{"Ref":"SubnetPublic2"}'
+  output Public3RouteTableId:
+    Value: '{"Ref":"RouteTablePublic3"}'
+  output Public3SubnetId:
+    Value: '{"Ref":"SubnetPublic3"}'
+  output VpcId:
+    Value: '{"Ref":"Vpc"}'
+  output Zone1:
+    Value: '{"Fn::GetAtt":["SubnetPrivate1","AvailabilityZone"]}'
+  output Zone2:
+    Value: '{"Fn::GetAtt":["SubnetPrivate2","AvailabilityZone"]}'
+  output Zone3:
+    Value: '{"Fn::GetAtt":["SubnetPrivate3","AvailabilityZone"]}'
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: network
 Cluster-Root/NodeGroupgeneral4444a3a7:
   AccessEntry:
     ClusterName: Cluster
@@ -184,6 +304,7 @@ Cluster-Root/NodeGroupgeneral4444a3a7:
     CapacityType: ON_DEMAND
     ClusterName: Cluster
     InstanceTypes: '["m6i.large"]'
+    LaunchTemplate: '{"Id":{"Ref":"LaunchTemplate"},"Version":{"Fn::GetAtt":["LaunchTemplate","LatestVersionNumber"]}}'
     NodeRole: '{"Fn::GetAtt":["Role1ABCC5F0","Arn"]}'
     Subnets: '[{"Ref":"referencetoClusterRootNetworkNestedStackNetworkNestedStackResource743C1... (9c671a0201577480)'
     Type: AWS::EKS::Nodegroup
@@ -191,10 +312,29 @@ Cluster-Root/NodeGroupgeneral4444a3a7:
     LaunchTemplateData: '{"BlockDeviceMappings":[{"DeviceName":"/dev/xvda","Ebs":{"DeleteOnTermination":t... (95e5a0fdbb451bd6)'
     Type: AWS::EC2::LaunchTemplate
   Lookup:
+    Parameter: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/release_version
     ServiceToken: '{"Ref":"referencetoClusterRootSupportNestedStackSupportNestedStackResource6768293EOutputsServiceToken"}'
     Type: Custom::NodeGroupLookup
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output GroupType:
+    Value: managed
+  output HeldRelease:
+    Value: '{"Fn::GetAtt":["Lookup","HeldRelease"]}'
+  output PhysicalName:
+    Value: '{"Fn::GetAtt":["Group","NodegroupName"]}'
+  output Release:
+    Value: '{"Fn::GetAtt":["Lookup","Release"]}'
+  output Version:
+    Value: '{"Fn::GetAtt":["Lookup","Version"]}'
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:node-group:
+    Value: general
+  tag kube-stacks:role:
+    Value: node-group
 Cluster-Root/NodeSupport:
   Addonekspodidentityagent20C595F2:
     AddonName: eks-pod-identity-agent
@@ -217,6 +357,20 @@ Cluster-Root/NodeSupport:
   AddonvpccniVersionF969432E:
     ServiceToken: '{"Ref":"referencetoClusterRootSupportNestedStackSupportNestedStackResource6768293EOutputsServiceToken"}'
     Type: Custom::AddonVersion
+  output AddonEksPodIdentityAgent:
+    Value: '{"Fn::GetAtt":["AddonekspodidentityagentVersionAACC42E9","Version"]}'
+  output AddonKubeProxy:
+    Value: '{"Fn::GetAtt":["AddonkubeproxyVersion9EB1A70B","Version"]}'
+  output AddonVpcCni:
+    Value: '{"Fn::GetAtt":["AddonvpccniVersionF969432E","Version"]}'
+  output Version:
+    Value: "1.35"
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: node-support
 Cluster-Root/Support:
   Function:
     Type: AWS::Lambda::Function
@@ -227,3 +381,13 @@ Cluster-Root/Support:
     Type: AWS::SSM::Parameter
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output RetryParameter:
+    Value: '{"Ref":"Retry"}'
+  output ServiceToken:
+    Value: '{"Fn::GetAtt":["Function","Arn"]}'
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: support

@@ -16,6 +16,20 @@ Cluster-Addons:
   AddoncorednsVersionE1170B33:
     ServiceToken: '{"Fn::ImportValue":"Cluster-Support:ServiceToken"}'
     Type: Custom::AddonVersion
+  output AddonAwsEbsCsiDriver:
+    Value: '{"Fn::GetAtt":["AddonawsebscsidriverVersionB7171DCB","Version"]}'
+  output AddonCoredns:
+    Value: '{"Fn::GetAtt":["AddoncorednsVersionE1170B33","Version"]}'
+  output Version:
+    Value: "1.35"
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: addons
 Cluster-ControlPlane:
   Accesse6250d80:
     ClusterName: Cluster
@@ -43,6 +57,28 @@ Cluster-ControlPlane:
     Value: '{"Fn::GetAtt":["Cluster","OpenIdConnectIssuerUrl"]}'
   export Cluster-ControlPlane:SecurityGroupId:
     Value: '{"Fn::GetAtt":["Cluster","ClusterSecurityGroupId"]}'
+  output ClusterArn:
+    Value: '{"Fn::GetAtt":["Cluster","Arn"]}'
+  output Endpoint:
+    Value: '{"Fn::GetAtt":["Cluster","Endpoint"]}'
+  output KubeconfigCommand:
+    Value: '{"Fn::Join":["",["aws eks update-kubeconfig --region ",{"Ref":"AWS::Region"}," --name Cluster"]]}'
+  output OidcIssuerUrl:
+    Value: '{"Fn::GetAtt":["Cluster","OpenIdConnectIssuerUrl"]}'
+  output SecurityGroupId:
+    Value: '{"Fn::GetAtt":["Cluster","ClusterSecurityGroupId"]}'
+  output Version:
+    Value: "1.35"
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter RollbackPermit:
+    Default: none
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: control-plane
 Cluster-Network:
   AssociationPrivate1:
     RouteTableId: '{"Ref":"RouteTablePrivate1"}'
@@ -172,6 +208,12 @@ Cluster-Network:
   Vpc:
     CidrBlock: 10.0.0.0/16
     Type: AWS::EC2::VPC
+  condition Incacentral1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}'
+  condition Inuswest1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]}'
+  condition PlacedByZoneId:
+    Value: '{"Fn::Or":[{"Fn::Equals":[{"Ref":"AWS::Region"},"us-east-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}]}'
   export Cluster-Network:Private1RouteTableId:
     Value: '{"Ref":"RouteTablePrivate1"}'
   export Cluster-Network:Private1SubnetId:
@@ -204,6 +246,46 @@ Cluster-Network:
     Value: '{"Fn::GetAtt":["SubnetPrivate2","AvailabilityZone"]}'
   export Cluster-Network:Zone3:
     Value: '{"Fn::GetAtt":["SubnetPrivate3","AvailabilityZone"]}'
+  output Private1RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate1"}'
+  output Private1SubnetId:
+    Value: '{"Ref":"SubnetPrivate1"}'
+  output Private2RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate2"}'
+  output Private2SubnetId:
+    Value: '{"Ref":"SubnetPrivate2"}'
+  output Private3RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate3"}'
+  output Private3SubnetId:
+    Value: '{"Ref":"SubnetPrivate3"}'
+  output Public1RouteTableId:
+    Value: '{"Ref":"RouteTablePublic1"}'
+  output Public1SubnetId:
+    Value: '{"Ref":"SubnetPublic1"}'
+  output Public2RouteTableId:
+    Value: '{"Ref":"RouteTablePublic2"}'
+  output Public2SubnetId:
+    Value: '{"Ref":"SubnetPublic2"}'
+  output Public3RouteTableId:
+    Value: '{"Ref":"RouteTablePublic3"}'
+  output Public3SubnetId:
+    Value: '{"Ref":"SubnetPublic3"}'
+  output VpcId:
+    Value: '{"Ref":"Vpc"}'
+  output Zone1:
+    Value: '{"Fn::GetAtt":["SubnetPrivate1","AvailabilityZone"]}'
+  output Zone2:
+    Value: '{"Fn::GetAtt":["SubnetPrivate2","AvailabilityZone"]}'
+  output Zone3:
+    Value: '{"Fn::GetAtt":["SubnetPrivate3","AvailabilityZone"]}'
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: network
 Cluster-NodeGroup-arm:
   AccessEntry:
     ClusterName: Cluster
@@ -214,6 +296,7 @@ Cluster-NodeGroup-arm:
     CapacityType: ON_DEMAND
     ClusterName: Cluster
     InstanceTypes: '["m7g.large"]'
+    LaunchTemplate: '{"Id":{"Ref":"LaunchTemplate"},"Version":{"Fn::GetAtt":["LaunchTemplate","LatestVersionNumber"]}}'
     NodeRole: '{"Fn::GetAtt":["Role1ABCC5F0","Arn"]}'
     Subnets: '[{"Fn::ImportValue":"Cluster-Network:Private1SubnetId"},{"Fn::ImportValue":"Cluster-Network:Private2SubnetId"},{"Fn::ImportValue":"Cluster-Network:Private3SubnetId"}]'
     Type: AWS::EKS::Nodegroup
@@ -221,10 +304,35 @@ Cluster-NodeGroup-arm:
     LaunchTemplateData: '{"BlockDeviceMappings":[{"DeviceName":"/dev/xvdb","Ebs":{"DeleteOnTermination":t... (9b70f06fa92b1243)'
     Type: AWS::EC2::LaunchTemplate
   Lookup:
+    Parameter: /aws/service/bottlerocket/aws-k8s-1.35/arm64/latest/image_version
     ServiceToken: '{"Fn::ImportValue":"Cluster-Support:ServiceToken"}'
     Type: Custom::NodeGroupLookup
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output GroupType:
+    Value: managed
+  output HeldRelease:
+    Value: '{"Fn::GetAtt":["Lookup","HeldRelease"]}'
+  output PhysicalName:
+    Value: '{"Fn::GetAtt":["Group","NodegroupName"]}'
+  output Release:
+    Value: '{"Fn::GetAtt":["Lookup","Release"]}'
+  output Version:
+    Value: '{"Fn::GetAtt":["Lookup","Version"]}'
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter Ssm283607d14696:
+    Default: /aws/service/bottlerocket/aws-k8s-1.35/arm64/latest/image_version
+  parameter Ssm993b10bce030:
+    Default: /kube-stacks/Cluster/retry
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:node-group:
+    Value: arm
+  tag kube-stacks:role:
+    Value: node-group
 Cluster-NodeGroup-general:
   AccessEntry:
     ClusterName: Cluster
@@ -235,6 +343,7 @@ Cluster-NodeGroup-general:
     CapacityType: ON_DEMAND
     ClusterName: Cluster
     InstanceTypes: '["m6i.large"]'
+    LaunchTemplate: '{"Id":{"Ref":"LaunchTemplate"},"Version":{"Fn::GetAtt":["LaunchTemplate","LatestVersionNumber"]}}'
     NodeRole: '{"Fn::GetAtt":["Role1ABCC5F0","Arn"]}'
     Subnets: '[{"Fn::ImportValue":"Cluster-Network:Private1SubnetId"},{"Fn::ImportValue":"Cluster-Network:Private2SubnetId"},{"Fn::ImportValue":"Cluster-Network:Private3SubnetId"}]'
     Type: AWS::EKS::Nodegroup
@@ -242,10 +351,35 @@ Cluster-NodeGroup-general:
     LaunchTemplateData: '{"BlockDeviceMappings":[{"DeviceName":"/dev/xvda","Ebs":{"DeleteOnTermination":t... (06d5e7bbb52250e3)'
     Type: AWS::EC2::LaunchTemplate
   Lookup:
+    Parameter: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/release_version
     ServiceToken: '{"Fn::ImportValue":"Cluster-Support:ServiceToken"}'
     Type: Custom::NodeGroupLookup
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output GroupType:
+    Value: managed
+  output HeldRelease:
+    Value: '{"Fn::GetAtt":["Lookup","HeldRelease"]}'
+  output PhysicalName:
+    Value: '{"Fn::GetAtt":["Group","NodegroupName"]}'
+  output Release:
+    Value: '{"Fn::GetAtt":["Lookup","Release"]}'
+  output Version:
+    Value: '{"Fn::GetAtt":["Lookup","Version"]}'
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter Ssm993b10bce030:
+    Default: /kube-stacks/Cluster/retry
+  parameter Ssmc228c8c76ff9:
+    Default: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/release_version
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:node-group:
+    Value: general
+  tag kube-stacks:role:
+    Value: node-group
 Cluster-NodeGroup-tuned:
   AccessEntry:
     ClusterName: Cluster
@@ -256,6 +390,7 @@ Cluster-NodeGroup-tuned:
     CapacityType: SPOT
     ClusterName: Cluster
     InstanceTypes: '["m6i.large"]'
+    LaunchTemplate: '{"Id":{"Ref":"LaunchTemplate"},"Version":{"Fn::GetAtt":["LaunchTemplate","LatestVersionNumber"]}}'
     NodeRole: '{"Fn::GetAtt":["Role1ABCC5F0","Arn"]}'
     Subnets: '[{"Fn::ImportValue":"Cluster-Network:Private1SubnetId"},{"Fn::ImportValue":"Cluster-Network:Private2SubnetId"},{"Fn::ImportValue":"Cluster-Network:Private3SubnetId"}]'
     Type: AWS::EKS::Nodegroup
@@ -264,10 +399,35 @@ Cluster-NodeGroup-tuned:
     LaunchTemplateData/UserData: '{"Fn::Base64":"MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=\"KUBE... (e159c910804d9ee7)'
     Type: AWS::EC2::LaunchTemplate
   Lookup:
+    Parameter: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/release_version
     ServiceToken: '{"Fn::ImportValue":"Cluster-Support:ServiceToken"}'
     Type: Custom::NodeGroupLookup
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output GroupType:
+    Value: managed
+  output HeldRelease:
+    Value: '{"Fn::GetAtt":["Lookup","HeldRelease"]}'
+  output PhysicalName:
+    Value: '{"Fn::GetAtt":["Group","NodegroupName"]}'
+  output Release:
+    Value: '{"Fn::GetAtt":["Lookup","Release"]}'
+  output Version:
+    Value: '{"Fn::GetAtt":["Lookup","Version"]}'
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter Ssm993b10bce030:
+    Default: /kube-stacks/Cluster/retry
+  parameter Ssmc228c8c76ff9:
+    Default: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/release_version
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:node-group:
+    Value: tuned
+  tag kube-stacks:role:
+    Value: node-group
 Cluster-NodeGroup-unmanaged:
   ClusterFacts:
     ServiceToken: '{"Fn::ImportValue":"Cluster-Support:ServiceToken"}'
@@ -277,6 +437,7 @@ Cluster-NodeGroup-unmanaged:
     Type: AWS::AutoScaling::AutoScalingGroup
     VPCZoneIdentifier: '[{"Fn::ImportValue":"Cluster-Network:Private1SubnetId"},{"Fn::ImportValue":"Cluster-Network:Private2SubnetId"},{"Fn::ImportValue":"Cluster-Network:Private3SubnetId"}]'
   Image:
+    Parameter: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/image_id
     ServiceToken: '{"Fn::ImportValue":"Cluster-Support:ServiceToken"}'
     Type: Custom::NodeImage
   InstanceProfile:
@@ -285,6 +446,26 @@ Cluster-NodeGroup-unmanaged:
     LaunchTemplateData: '{"BlockDeviceMappings":[{"DeviceName":"/dev/xvda","Ebs":{"DeleteOnTermination":t... (90e26e441bf4baa2)'
     LaunchTemplateData/UserData: '{"Fn::Base64":{"Fn::Join":["",["MIME-Version: 1.0\nContent-Type: multipart/mixed... (ede44cb9f9bfc20e)'
     Type: AWS::EC2::LaunchTemplate
+  output GroupType:
+    Value: auto-scaling
+  output PhysicalName:
+    Value: '{"Ref":"Group"}'
+  output Release:
+    Value: '{"Fn::GetAtt":["Image","ImageId"]}'
+  output Version:
+    Value: "1.35"
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter Ssmea494cf4f980:
+    Default: /aws/service/eks/optimized-ami/1.35/amazon-linux-2023/x86_64/standard/recommended/image_id
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:node-group:
+    Value: unmanaged
+  tag kube-stacks:role:
+    Value: node-group
 Cluster-NodeSupport:
   Addonekspodidentityagent20C595F2:
     AddonName: eks-pod-identity-agent
@@ -339,6 +520,28 @@ Cluster-NodeSupport:
     Value: '{"Fn::GetAtt":["NodeRoleShared4875A935","Arn"]}'
   export Cluster-NodeSupport:NodeRoleName9f391b65:
     Value: '{"Ref":"NodeRoleShared4875A935"}'
+  output AddonEksPodIdentityAgent:
+    Value: '{"Fn::GetAtt":["AddonekspodidentityagentVersionAACC42E9","Version"]}'
+  output AddonKubeProxy:
+    Value: '{"Fn::GetAtt":["AddonkubeproxyVersion9EB1A70B","Version"]}'
+  output AddonVpcCni:
+    Value: '{"Fn::GetAtt":["AddonvpccniVersionF969432E","Version"]}'
+  output NodeRoleArn9f391b65:
+    Value: '{"Fn::GetAtt":["NodeRoleShared4875A935","Arn"]}'
+  output NodeRoleName9f391b65:
+    Value: '{"Ref":"NodeRoleShared4875A935"}'
+  output ServiceAccountshopbilling9fb03149:
+    Value: '{"Fn::GetAtt":["ServiceAccountshopbillingRoleB27989F9","Arn"]}'
+  output Version:
+    Value: "1.35"
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: node-support
 Cluster-Support:
   Function:
     Type: AWS::Lambda::Function
@@ -353,3 +556,15 @@ Cluster-Support:
     Value: '{"Ref":"Retry"}'
   export Cluster-Support:ServiceToken:
     Value: '{"Fn::GetAtt":["Function","Arn"]}'
+  output RetryParameter:
+    Value: '{"Ref":"Retry"}'
+  output ServiceToken:
+    Value: '{"Fn::GetAtt":["Function","Arn"]}'
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  tag kube-stacks:cluster:
+    Value: Cluster
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: support

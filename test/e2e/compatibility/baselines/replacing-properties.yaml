@@ -10,6 +10,7 @@ AWS::CloudFormation::Stack: []
 AWS::CloudFormation::StackSet:
   - PermissionModel
   - StackSetName
+AWS::CloudFormation::WaitConditionHandle: []
 AWS::CloudWatch::Alarm:
   - AlarmName
 AWS::EC2::EIP:
@@ -17,7 +18,15 @@ AWS::EC2::EIP:
   - IpamPoolId
   - NetworkBorderGroup
   - TransferAddress
+AWS::EC2::EgressOnlyInternetGateway:
+  - VpcId
 AWS::EC2::InternetGateway: []
+AWS::EC2::KeyPair:
+  - KeyFormat
+  - KeyName
+  - KeyType
+  - PublicKeyMaterial
+  - Tags
 AWS::EC2::LaunchTemplate:
   - LaunchTemplateName
   - LaunchTemplateData
@@ -80,6 +89,26 @@ AWS::EC2::VPC:
   - Ipv4IpamPoolId
   - Ipv4NetmaskLength
   - VpcEncryptionControl
+AWS::EC2::VPCCidrBlock:
+  - AmazonProvidedIpv6CidrBlock
+  - CidrBlock
+  - Ipv4IpamPoolId
+  - Ipv4NetmaskLength
+  - Ipv6CidrBlock
+  - Ipv6CidrBlockNetworkBorderGroup
+  - Ipv6IpamPoolId
+  - Ipv6NetmaskLength
+  - Ipv6Pool
+  - VpcId
+AWS::EC2::VPCEndpoint:
+  - DnsOptions/PrivateDnsPreference
+  - DnsOptions/PrivateDnsSpecifiedDomains
+  - ResourceConfigurationArn
+  - ServiceName
+  - ServiceNetworkArn
+  - ServiceRegion
+  - VpcEndpointType
+  - VpcId
 AWS::EC2::VPCGatewayAttachment:
   - VpcId
 AWS::EC2::Volume:
@@ -96,6 +125,13 @@ AWS::EKS::Addon:
   - AddonName
   - ClusterName
   - NamespaceConfig
+AWS::EKS::Capability:
+  - CapabilityName
+  - ClusterName
+  - Configuration/ArgoCd/AwsIdc
+  - Configuration/ArgoCd/EndpointPrefix
+  - Configuration/ArgoCd/Namespace
+  - Type
 AWS::EKS::Cluster:
   - AccessConfig/BootstrapClusterCreatorAdminPermissions
   - BootstrapSelfManagedAddons
@@ -111,6 +147,11 @@ AWS::EKS::FargateProfile:
   - PodExecutionRoleArn
   - Selectors
   - Subnets
+AWS::EKS::IdentityProviderConfig:
+  - ClusterName
+  - IdentityProviderConfigName
+  - Oidc
+  - Type
 AWS::EKS::Nodegroup:
   - AmiType
   - CapacityType
@@ -121,6 +162,7 @@ AWS::EKS::Nodegroup:
   - NodegroupName
   - RemoteAccess
   - Subnets
+  - LaunchTemplate
 AWS::EKS::PodIdentityAssociation:
   - ClusterName
   - Namespace
@@ -167,7 +209,11 @@ AWS::SSM::Parameter:
   - Name
 AWS::SecretsManager::Secret:
   - Name
+  - GenerateSecretString
+  - SecretString
 Custom::AddonVersion:
+  - ServiceToken
+Custom::AutoScalingSize:
   - ServiceToken
 Custom::ClusterFacts:
   - ServiceToken
@@ -181,7 +227,13 @@ Custom::EtcdHealthGuard:
   - ServiceToken
 Custom::NodeGroupLookup:
   - ServiceToken
+  - Parameter
+  - Pin
 Custom::NodeImage:
+  - ServiceToken
+  - Parameter
+  - Revision
+Custom::StackSetAssets:
   - ServiceToken
 Custom::VersionGuard:
   - ServiceToken

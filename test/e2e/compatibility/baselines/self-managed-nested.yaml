@@ -3,18 +3,91 @@ Own-Root:
   ControlPlane:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  ControlPlane parameter DataPlaneVersion:
+    Value: "1.34"
+  ControlPlane parameter referencetoOwnRootEtcdNestedStackEtcdNestedStackResource51B07981OutputsMember0Address:
+    Value: '{"Fn::GetAtt":["Etcd","Outputs.Member0Address"]}'
+  ControlPlane parameter referencetoOwnRootEtcdNestedStackEtcdNestedStackResource51B07981OutputsMember1Address:
+    Value: '{"Fn::GetAtt":["Etcd","Outputs.Member1Address"]}'
+  ControlPlane parameter referencetoOwnRootEtcdNestedStackEtcdNestedStackResource51B07981OutputsMember2Address:
+    Value: '{"Fn::GetAtt":["Etcd","Outputs.Member2Address"]}'
+  ControlPlane parameter referencetoOwnRootEtcdNestedStackEtcdNestedStackResource51B07981OutputsSecurityGroupId:
+    Value: '{"Fn::GetAtt":["Etcd","Outputs.SecurityGroupId"]}'
+  ControlPlane parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate1SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private1SubnetId"]}'
+  ControlPlane parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate2SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private2SubnetId"]}'
+  ControlPlane parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate3SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private3SubnetId"]}'
+  ControlPlane parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsVpcId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.VpcId"]}'
+  ControlPlane parameter referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsControlPlaneSecretArn:
+    Value: '{"Fn::GetAtt":["Support","Outputs.ControlPlaneSecretArn"]}'
+  ControlPlane parameter referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsEtcdCaSecretArn:
+    Value: '{"Fn::GetAtt":["Support","Outputs.EtcdCaSecretArn"]}'
+  ControlPlane parameter referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsServiceToken:
+    Value: '{"Fn::GetAtt":["Support","Outputs.ServiceToken"]}'
   Etcd:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  Etcd parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate1SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private1SubnetId"]}'
+  Etcd parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate2SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private2SubnetId"]}'
+  Etcd parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate3SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private3SubnetId"]}'
+  Etcd parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsVpcId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.VpcId"]}'
+  Etcd parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsZone1:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Zone1"]}'
+  Etcd parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsZone2:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Zone2"]}'
+  Etcd parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsZone3:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Zone3"]}'
+  Etcd parameter referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsEtcdCaSecretArn:
+    Value: '{"Fn::GetAtt":["Support","Outputs.EtcdCaSecretArn"]}'
+  Etcd parameter referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsServiceToken:
+    Value: '{"Fn::GetAtt":["Support","Outputs.ServiceToken"]}'
   Network:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
   NodeGroupgeneral4444a3a7:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  NodeGroupgeneral4444a3a7 parameter referencetoOwnRootControlPlaneNestedStackControlPlaneNestedStackResource71481334OutputsApiHost:
+    Value: '{"Fn::GetAtt":["ControlPlane","Outputs.ApiHost"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoOwnRootControlPlaneNestedStackControlPlaneNestedStackResource71481334OutputsJoinSecretArn:
+    Value: '{"Fn::GetAtt":["ControlPlane","Outputs.JoinSecretArn"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoOwnRootControlPlaneNestedStackControlPlaneNestedStackResource71481334OutputsNodeSecurityGroupId:
+    Value: '{"Fn::GetAtt":["ControlPlane","Outputs.NodeSecurityGroupId"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate1SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private1SubnetId"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate2SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private2SubnetId"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsPrivate3SubnetId:
+    Value: '{"Fn::GetAtt":["Network","Outputs.Private3SubnetId"]}'
+  NodeGroupgeneral4444a3a7 parameter referencetoOwnRootSsm8d33991cada8ED1259A9Ref:
+    Value: '{"Ref":"Ssm8d33991cada8"}'
+  NodeGroupgeneral4444a3a7 parameter referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsServiceToken:
+    Value: '{"Fn::GetAtt":["Support","Outputs.ServiceToken"]}'
   Support:
     DeletionPolicy: Delete
     Type: AWS::CloudFormation::Stack
+    UpdateReplacePolicy: Delete
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter Ssm8d33991cada8:
+    Default: /aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: root
 Own-Root/ControlPlane:
   AgentLocation:
     Name: /kube-stacks/Own/agent/ControlPlane
@@ -40,6 +113,7 @@ Own-Root/ControlPlane:
   AuditLog:
     DeletionPolicy: RetainExceptOnCreate
     Type: AWS::Logs::LogGroup
+    UpdateReplacePolicy: Retain
   CertificateAlarm:
     Type: AWS::CloudWatch::Alarm
   ControllerAlarm:
@@ -67,11 +141,13 @@ Own-Root/ControlPlane:
   HostPolicy7FE16A3A:
     Type: AWS::IAM::Policy
   Image:
+    Parameter: /aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
     ServiceToken: '{"Ref":"referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsServiceToken"}'
     Type: Custom::NodeImage
   InstanceProfile:
     Type: AWS::IAM::InstanceProfile
   JoinSecret:
+    SecretString: "{}"
     Type: AWS::SecretsManager::Secret
   KubeletFromNodes:
     FromPort: "10250"
@@ -97,6 +173,26 @@ Own-Root/ControlPlane:
     Type: AWS::EC2::SecurityGroupIngress
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  condition Inuswest1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]}'
+  output ApiHost:
+    Value: '{"Fn::GetAtt":["ApiLoadBalancer","DNSName"]}'
+  output Endpoint:
+    Value: '{"Fn::Join":["",["https://",{"Fn::GetAtt":["ApiLoadBalancer","DNSName"]},":6443"]]}'
+  output JoinSecretArn:
+    Value: '{"Ref":"JoinSecret"}'
+  output KubeconfigCommand:
+    Value: kube-stacks kubeconfig --cluster Own
+  output NodeSecurityGroupId:
+    Value: '{"Fn::GetAtt":["NodeSecurityGroup","GroupId"]}'
+  output Version:
+    Value: 1.34.3
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: control-plane
 Own-Root/Etcd:
   AgentLocation:
     Name: /kube-stacks/Own/agent/Etcd
@@ -106,6 +202,7 @@ Own-Root/Etcd:
   Backups9A29A52D:
     DeletionPolicy: Retain
     Type: AWS::S3::Bucket
+    UpdateReplacePolicy: Retain
   BackupsPolicy374D03D2:
     Bucket: '{"Ref":"Backups9A29A52D"}'
     Type: AWS::S3::BucketPolicy
@@ -131,6 +228,7 @@ Own-Root/Etcd:
   HostPolicy7FE16A3A:
     Type: AWS::IAM::Policy
   Image:
+    Parameter: /aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
     ServiceToken: '{"Ref":"referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsServiceToken"}'
     Type: Custom::NodeImage
   InstanceProfile:
@@ -151,6 +249,7 @@ Own-Root/Etcd:
     DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
+    UpdateReplacePolicy: Retain
   Member1Group:
     LaunchTemplate: '{"LaunchTemplateId":{"Ref":"Member1LaunchTemplate"},"Version":{"Fn::GetAtt":["Member1LaunchTemplate","LatestVersionNumber"]}}'
     Type: AWS::AutoScaling::AutoScalingGroup
@@ -167,6 +266,7 @@ Own-Root/Etcd:
     DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
+    UpdateReplacePolicy: Retain
   Member2Group:
     LaunchTemplate: '{"LaunchTemplateId":{"Ref":"Member2LaunchTemplate"},"Version":{"Fn::GetAtt":["Member2LaunchTemplate","LatestVersionNumber"]}}'
     Type: AWS::AutoScaling::AutoScalingGroup
@@ -183,6 +283,7 @@ Own-Root/Etcd:
     DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
+    UpdateReplacePolicy: Retain
   MemberAlarm:
     Type: AWS::CloudWatch::Alarm
   QuorumAlarm:
@@ -193,6 +294,26 @@ Own-Root/Etcd:
     GroupDescription: etcd members
     Type: AWS::EC2::SecurityGroup
     VpcId: '{"Ref":"referencetoOwnRootNetworkNestedStackNetworkNestedStackResource88057BB1OutputsVpcId"}'
+  output BackupBucket:
+    Value: '{"Ref":"Backups9A29A52D"}'
+  output Member0Address:
+    Value: '{"Fn::GetAtt":["Member0Interface","PrimaryPrivateIpAddress"]}'
+  output Member1Address:
+    Value: '{"Fn::GetAtt":["Member1Interface","PrimaryPrivateIpAddress"]}'
+  output Member2Address:
+    Value: '{"Fn::GetAtt":["Member2Interface","PrimaryPrivateIpAddress"]}'
+  output MemberCount:
+    Value: "3"
+  output SecurityGroupId:
+    Value: '{"Fn::GetAtt":["SecurityGroup","GroupId"]}'
+  output Version:
+    Value: 3.5.30
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: etcd
 Own-Root/Network:
   AssociationPrivate1:
     RouteTableId: '{"Ref":"RouteTablePrivate1"}'
@@ -322,6 +443,50 @@ Own-Root/Network:
   Vpc:
     CidrBlock: 10.0.0.0/16
     Type: AWS::EC2::VPC
+  condition Incacentral1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}'
+  condition Inuswest1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]}'
+  condition PlacedByZoneId:
+    Value: '{"Fn::Or":[{"Fn::Equals":[{"Ref":"AWS::Region"},"us-east-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}]}'
+  output Private1RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate1"}'
+  output Private1SubnetId:
+    Value: '{"Ref":"SubnetPrivate1"}'
+  output Private2RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate2"}'
+  output Private2SubnetId:
+    Value: '{"Ref":"SubnetPrivate2"}'
+  output Private3RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate3"}'
+  output Private3SubnetId:
+    Value: '{"Ref":"SubnetPrivate3"}'
+  output Public1RouteTableId:
+    Value: '{"Ref":"RouteTablePublic1"}'
+  output Public1SubnetId:
+    Value: '{"Ref":"SubnetPublic1"}'
+  output Public2RouteTableId:
+    Value: '{"Ref":"RouteTablePublic2"}'
+  output Public2SubnetId:
+    Value: '{"Ref":"SubnetPublic2"}'
+  output Public3RouteTableId:
+    Value: '{"Ref":"RouteTablePublic3"}'
+  output Public3SubnetId:
+    Value: '{"Ref":"SubnetPublic3"}'
+  output VpcId:
+    Value: '{"Ref":"Vpc"}'
+  output Zone1:
+    Value: '{"Fn::GetAtt":["SubnetPrivate1","AvailabilityZone"]}'
+  output Zone2:
+    Value: '{"Fn::GetAtt":["SubnetPrivate2","AvailabilityZone"]}'
+  output Zone3:
+    Value: '{"Fn::GetAtt":["SubnetPrivate3","AvailabilityZone"]}'
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: network
 Own-Root/NodeGroupgeneral4444a3a7:
   AgentLocation:
     Name: /kube-stacks/Own/agent/NodeGroup-general
@@ -333,6 +498,7 @@ Own-Root/NodeGroupgeneral4444a3a7:
   HostPolicy7FE16A3A:
     Type: AWS::IAM::Policy
   Image:
+    Parameter: /aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
     ServiceToken: '{"Ref":"referencetoOwnRootSupportNestedStackSupportNestedStackResource2520B14AOutputsServiceToken"}'
     Type: Custom::NodeImage
   InstanceProfile:
@@ -343,13 +509,31 @@ Own-Root/NodeGroupgeneral4444a3a7:
     Type: AWS::EC2::LaunchTemplate
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output GroupType:
+    Value: auto-scaling
+  output PhysicalName:
+    Value: '{"Ref":"Group"}'
+  output Release:
+    Value: '{"Fn::GetAtt":["Image","ImageId"]}'
+  output Version:
+    Value: 1.34.3
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:node-group:
+    Value: general
+  tag kube-stacks:role:
+    Value: node-group
 Own-Root/Support:
   ControlPlaneSecret:
     DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
+    UpdateReplacePolicy: Retain
   EtcdCaSecret:
     DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
+    UpdateReplacePolicy: Retain
   Function:
     Type: AWS::Lambda::Function
   Keys:
@@ -361,3 +545,15 @@ Own-Root/Support:
     Type: AWS::Logs::LogGroup
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output ControlPlaneSecretArn:
+    Value: '{"Ref":"ControlPlaneSecret"}'
+  output EtcdCaSecretArn:
+    Value: '{"Ref":"EtcdCaSecret"}'
+  output ServiceToken:
+    Value: '{"Fn::GetAtt":["Function","Arn"]}'
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: support

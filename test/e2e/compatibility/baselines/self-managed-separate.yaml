@@ -24,6 +24,7 @@ Own-ControlPlane:
   AuditLog:
     DeletionPolicy: RetainExceptOnCreate
     Type: AWS::Logs::LogGroup
+    UpdateReplacePolicy: Retain
   CertificateAlarm:
     Type: AWS::CloudWatch::Alarm
   ControllerAlarm:
@@ -51,11 +52,13 @@ Own-ControlPlane:
   HostPolicy7FE16A3A:
     Type: AWS::IAM::Policy
   Image:
+    Parameter: /aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
     ServiceToken: '{"Fn::ImportValue":"Own-Support:ServiceToken"}'
     Type: Custom::NodeImage
   InstanceProfile:
     Type: AWS::IAM::InstanceProfile
   JoinSecret:
+    SecretString: "{}"
     Type: AWS::SecretsManager::Secret
   KubeletFromNodes:
     FromPort: "10250"
@@ -81,12 +84,34 @@ Own-ControlPlane:
     Type: AWS::EC2::SecurityGroupIngress
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  condition Inuswest1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]}'
   export Own-ControlPlane:ApiHost:
     Value: '{"Fn::GetAtt":["ApiLoadBalancer","DNSName"]}'
   export Own-ControlPlane:JoinSecretArn:
     Value: '{"Ref":"JoinSecret"}'
   export Own-ControlPlane:NodeSecurityGroupId:
     Value: '{"Fn::GetAtt":["NodeSecurityGroup","GroupId"]}'
+  output ApiHost:
+    Value: '{"Fn::GetAtt":["ApiLoadBalancer","DNSName"]}'
+  output Endpoint:
+    Value: '{"Fn::Join":["",["https://",{"Fn::GetAtt":["ApiLoadBalancer","DNSName"]},":6443"]]}'
+  output JoinSecretArn:
+    Value: '{"Ref":"JoinSecret"}'
+  output KubeconfigCommand:
+    Value: kube-stacks kubeconfig --cluster Own
+  output NodeSecurityGroupId:
+    Value: '{"Fn::GetAtt":["NodeSecurityGroup","GroupId"]}'
+  output Version:
+    Value: 1.34.3
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: control-plane
 Own-Etcd:
   AgentLocation:
     Name: /kube-stacks/Own/agent/Etcd
@@ -96,6 +121,7 @@ Own-Etcd:
   Backups9A29A52D:
     DeletionPolicy: Retain
     Type: AWS::S3::Bucket
+    UpdateReplacePolicy: Retain
   BackupsPolicy374D03D2:
     Bucket: '{"Ref":"Backups9A29A52D"}'
     Type: AWS::S3::BucketPolicy
@@ -121,6 +147,7 @@ Own-Etcd:
   HostPolicy7FE16A3A:
     Type: AWS::IAM::Policy
   Image:
+    Parameter: /aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
     ServiceToken: '{"Fn::ImportValue":"Own-Support:ServiceToken"}'
     Type: Custom::NodeImage
   InstanceProfile:
@@ -141,6 +168,7 @@ Own-Etcd:
     DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
+    UpdateReplacePolicy: Retain
   Member1Group:
     LaunchTemplate: '{"LaunchTemplateId":{"Ref":"Member1LaunchTemplate"},"Version":{"Fn::GetAtt":["Member1LaunchTemplate","LatestVersionNumber"]}}'
     Type: AWS::AutoScaling::AutoScalingGroup
@@ -157,6 +185,7 @@ Own-Etcd:
     DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
+    UpdateReplacePolicy: Retain
   Member2Group:
     LaunchTemplate: '{"LaunchTemplateId":{"Ref":"Member2LaunchTemplate"},"Version":{"Fn::GetAtt":["Member2LaunchTemplate","LatestVersionNumber"]}}'
     Type: AWS::AutoScaling::AutoScalingGroup
@@ -173,6 +202,7 @@ Own-Etcd:
     DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
+    UpdateReplacePolicy: Retain
   MemberAlarm:
     Type: AWS::CloudWatch::Alarm
   QuorumAlarm:
@@ -191,6 +221,28 @@ Own-Etcd:
     Value: '{"Fn::GetAtt":["Member2Interface","PrimaryPrivateIpAddress"]}'
   export Own-Etcd:SecurityGroupId:
     Value: '{"Fn::GetAtt":["SecurityGroup","GroupId"]}'
+  output BackupBucket:
+    Value: '{"Ref":"Backups9A29A52D"}'
+  output Member0Address:
+    Value: '{"Fn::GetAtt":["Member0Interface","PrimaryPrivateIpAddress"]}'
+  output Member1Address:
+    Value: '{"Fn::GetAtt":["Member1Interface","PrimaryPrivateIpAddress"]}'
+  output Member2Address:
+    Value: '{"Fn::GetAtt":["Member2Interface","PrimaryPrivateIpAddress"]}'
+  output MemberCount:
+    Value: "3"
+  output SecurityGroupId:
+    Value: '{"Fn::GetAtt":["SecurityGroup","GroupId"]}'
+  output Version:
+    Value: 3.5.30
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: etcd
 Own-Network:
   AssociationPrivate1:
     RouteTableId: '{"Ref":"RouteTablePrivate1"}'
@@ -320,6 +372,12 @@ Own-Network:
   Vpc:
     CidrBlock: 10.0.0.0/16
     Type: AWS::EC2::VPC
+  condition Incacentral1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}'
+  condition Inuswest1:
+    Value: '{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]}'
+  condition PlacedByZoneId:
+    Value: '{"Fn::Or":[{"Fn::Equals":[{"Ref":"AWS::Region"},"us-east-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"us-west-1"]},{"Fn::Equals":[{"Ref":"AWS::Region"},"ca-central-1"]}]}'
   export Own-Network:Private1RouteTableId:
     Value: '{"Ref":"RouteTablePrivate1"}'
   export Own-Network:Private1SubnetId:
@@ -352,6 +410,46 @@ Own-Network:
     Value: '{"Fn::GetAtt":["SubnetPrivate2","AvailabilityZone"]}'
   export Own-Network:Zone3:
     Value: '{"Fn::GetAtt":["SubnetPrivate3","AvailabilityZone"]}'
+  output Private1RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate1"}'
+  output Private1SubnetId:
+    Value: '{"Ref":"SubnetPrivate1"}'
+  output Private2RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate2"}'
+  output Private2SubnetId:
+    Value: '{"Ref":"SubnetPrivate2"}'
+  output Private3RouteTableId:
+    Value: '{"Ref":"RouteTablePrivate3"}'
+  output Private3SubnetId:
+    Value: '{"Ref":"SubnetPrivate3"}'
+  output Public1RouteTableId:
+    Value: '{"Ref":"RouteTablePublic1"}'
+  output Public1SubnetId:
+    Value: '{"Ref":"SubnetPublic1"}'
+  output Public2RouteTableId:
+    Value: '{"Ref":"RouteTablePublic2"}'
+  output Public2SubnetId:
+    Value: '{"Ref":"SubnetPublic2"}'
+  output Public3RouteTableId:
+    Value: '{"Ref":"RouteTablePublic3"}'
+  output Public3SubnetId:
+    Value: '{"Ref":"SubnetPublic3"}'
+  output VpcId:
+    Value: '{"Ref":"Vpc"}'
+  output Zone1:
+    Value: '{"Fn::GetAtt":["SubnetPrivate1","AvailabilityZone"]}'
+  output Zone2:
+    Value: '{"Fn::GetAtt":["SubnetPrivate2","AvailabilityZone"]}'
+  output Zone3:
+    Value: '{"Fn::GetAtt":["SubnetPrivate3","AvailabilityZone"]}'
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: network
 Own-NodeGroup-general:
   AgentLocation:
     Name: /kube-stacks/Own/agent/NodeGroup-general
@@ -363,6 +461,7 @@ Own-NodeGroup-general:
   HostPolicy7FE16A3A:
     Type: AWS::IAM::Policy
   Image:
+    Parameter: /aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
     ServiceToken: '{"Fn::ImportValue":"Own-Support:ServiceToken"}'
     Type: Custom::NodeImage
   InstanceProfile:
@@ -373,13 +472,35 @@ Own-NodeGroup-general:
     Type: AWS::EC2::LaunchTemplate
   Role1ABCC5F0:
     Type: AWS::IAM::Role
+  output GroupType:
+    Value: auto-scaling
+  output PhysicalName:
+    Value: '{"Ref":"Group"}'
+  output Release:
+    Value: '{"Fn::GetAtt":["Image","ImageId"]}'
+  output Version:
+    Value: 1.34.3
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  parameter Ssm8d33991cada8:
+    Default: /aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:node-group:
+    Value: general
+  tag kube-stacks:role:
+    Value: node-group
 Own-Support:
   ControlPlaneSecret:
     DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
+    UpdateReplacePolicy: Retain
   EtcdCaSecret:
     DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
+    UpdateReplacePolicy: Retain
   Function:
     Type: AWS::Lambda::Function
   Keys:
@@ -397,3 +518,17 @@ Own-Support:
     Value: '{"Ref":"EtcdCaSecret"}'
   export Own-Support:ServiceToken:
     Value: '{"Fn::GetAtt":["Function","Arn"]}'
+  output ControlPlaneSecretArn:
+    Value: '{"Ref":"ControlPlaneSecret"}'
+  output EtcdCaSecretArn:
+    Value: '{"Ref":"EtcdCaSecret"}'
+  output ServiceToken:
+    Value: '{"Fn::GetAtt":["Function","Arn"]}'
+  parameter BootstrapVersion:
+    Default: /cdk-bootstrap/hnb659fds/version
+  tag kube-stacks:cluster:
+    Value: Own
+  tag kube-stacks:format:
+    Value: "1"
+  tag kube-stacks:role:
+    Value: support
