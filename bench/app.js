@@ -77,7 +77,8 @@ function bareL1(app, groups) {
   for (const addonName of ADDONS) new CfnAddon(plane, addonName, { clusterName, addonName });
   const policies = ['AmazonEKSWorkerNodePolicy', 'AmazonEKS_CNI_Policy', 'AmazonEC2ContainerRegistryReadOnly'];
   for (const { name, labels } of groups) {
-    const stack = new Stack(app, name);
+    // As in this library, a group's stack has no usage report.
+    const stack = new Stack(app, name, { analyticsReporting: false });
     const nodeRole = role(stack, 'ec2.amazonaws.com', policies);
     const scalingConfig = { ...SIZE, desiredSize: SIZE.minSize };
     new CfnNodegroup(stack, 'Group', { clusterName, nodeRole, subnets, labels, scalingConfig });

@@ -57,16 +57,16 @@ function targets({ validatorOff, command }: Measurements): string {
     value,
     value <= limit ? 'met' : '**missed**',
   ];
-  const against = (what: string, key: 'cpuSeconds' | 'peakMegabytes'): Cell[][] =>
-    [3, 100].map((groups) =>
+  const against = (what: string, key: 'cpuSeconds' | 'peakMegabytes', sizes: number[]): Cell[][] =>
+    sizes.map((groups) =>
       ratio(`${what} against ${REFERENCE}, ${groups} groups`, at(groups)[key] / at(groups, REFERENCE)[key], 1.15),
     );
   const updated = Math.max(...[...validatorOff.keys()].map((groups) => at(groups).resourcesUpdated!));
   return table(
     ['Measure', 'Target', 'Measured', 'Verdict'],
     [
-      ...against('Synthesis CPU', 'cpuSeconds'),
-      ...against('Peak memory', 'peakMegabytes'),
+      ...against('Synthesis CPU', 'cpuSeconds', [3, 100]),
+      ...against('Peak memory', 'peakMegabytes', [3, 30, 100]),
       ratio('CPU for 300 groups against 30', at(300).cpuSeconds / at(30).cpuSeconds, 10),
       amount('Resources in the stack that a one-group change updates, at any size', updated, 8),
       amount('Lambda functions', at(3).functions, 1),

@@ -14,7 +14,7 @@ const PAGE = join(PROJECT_ROOT, 'docs/benchmarks.md');
 
 /** Rounds by the number of groups. Most go to the sizes that have a target. */
 const ROUNDS_WITHOUT_VALIDATOR = { 3: 7, 30: 3, 100: 5, 300: 2 };
-const ROUNDS_WITH_VALIDATOR = { 3: 1, 30: 1, 100: 1, 300: 1 };
+const ROUNDS_WITH_VALIDATOR = { 3: 5, 30: 1, 100: 3, 300: 1 };
 
 async function compareSizes(validator: boolean, plan: Record<number, number>): Promise<Map<number, Comparison>> {
   const sizes = new Map<number, Comparison>();
