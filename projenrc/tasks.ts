@@ -1,4 +1,4 @@
-import { awscdk, Task } from 'projen';
+import type { awscdk, Task } from 'projen';
 
 /** End-to-end suites that are too slow for `npm test` or need other programs, by folder under test/e2e. */
 const SLOW_SUITES: Record<string, string> = {

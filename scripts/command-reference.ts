@@ -26,12 +26,11 @@ function optionTable(options: Option[]): string {
     description.replace(/^./, (first) => first.toUpperCase()) +
     (argChoices ? `: ${argChoices.join(', ')}` : '') +
     (defaultValue === undefined || String(defaultValue) === '' ? '' : `; ${defaultValue} by default`);
-  const shown = options.filter(({ hidden }) => !hidden);
-  return shown.length === 0
+  return options.length === 0
     ? ''
     : table(
         ['Option', 'Meaning'],
-        shown.map((option) => [`\`${option.flags}\``, meaning(option)]),
+        options.map((option) => [`\`${option.flags}\``, meaning(option)]),
       );
 }
 
@@ -48,7 +47,7 @@ function section(spec: CommandSpec<never>): string[] {
 }
 
 export function commandReference(): string {
-  const commands = createRegistry().commands.filter(({ hidden }) => !hidden);
+  const { commands } = createRegistry();
   const link = (spec: CommandSpec<never>): string => `[\`${title(spec)}\`](#${title(spec).replaceAll(' ', '-')})`;
   const blocks = [
     INTRODUCTION,

@@ -1,23 +1,28 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { registerClusterCommands } from './commands';
 import { registerConfigCommands } from './config/commands';
+import { registerDeployCommands } from './deploy/commands';
 import { commaList, type CommandSpec, Registry } from './framework/command';
 import { CliError, EXIT_CODE_MEANINGS, ExitCode, toCliError } from './framework/errors';
 import type { Io } from './framework/io';
 import { type GlobalOptions, type Runtime, Session } from './framework/session';
+import { registerKubernetesCommands } from './kubernetes/commands';
 import { registerLockCommands } from './lock/commands';
+import { registerNodeGroupCommands } from './node-groups/commands';
 import { registerSelfManagedCommands } from './self-managed/commands';
 import { registerStackSetCommands } from './stack-set/commands';
 import { registerStatusCommands } from './status/commands';
+import { registerTeardownCommands } from './teardown/commands';
 import { registerTerraformCommands } from './terraform/commands';
 import { registerUpgradeCommands } from './upgrade/commands';
 
 export function createRegistry(): Registry {
   const registry = new Registry();
   registerConfigCommands(registry);
-  // After those, because `create nodegroup` takes the flags of the cluster file's editor.
-  registerClusterCommands(registry);
+  registerDeployCommands(registry);
+  registerNodeGroupCommands(registry);
+  registerTeardownCommands(registry);
+  registerKubernetesCommands(registry);
   registerStatusCommands(registry);
   registerUpgradeCommands(registry);
   registerLockCommands(registry);
@@ -68,7 +73,7 @@ export async function run(argv: string[], runtime: Runtime, registry = createReg
   let exitCode: ExitCode = ExitCode.OK;
   const parsed = await parse(argv, runtime.io, registry, async (spec, command) => {
     const options = givenOptions(command);
-    const session = new Session({ context: [], ...options } as unknown as GlobalOptions, registry.extensions, runtime);
+    const session = new Session({ context: [], ...options } as unknown as GlobalOptions, runtime);
     exitCode = await execute(session, runtime.interrupt, () =>
       spec.run(session, options as never, ...command.processedArgs),
     );
@@ -140,16 +145,13 @@ function buildProgram(registry: Registry, io: Io, action: Action): Command {
     .addHelpText('after', `\nExit codes:\n${exitCodes.join('\n')}`);
   globalOptions().forEach((option) => program.addOption(option));
 
-  const commandNamed = (parent: Command, word: string, hidden?: boolean): Command =>
-    parent.commands.find((command) => command.name() === word) ?? parent.command(word, { hidden });
+  const commandNamed = (parent: Command, word: string): Command =>
+    parent.commands.find((command) => command.name() === word) ?? parent.command(word);
 
   for (const spec of registry.commands) {
     const tokens = spec.usage.split(' ');
     const words = tokens.filter((token) => /^\w/.test(token));
-    const command = words.reduce(
-      (parent, word, index) => commandNamed(parent, word, spec.hidden && index === words.length - 1),
-      program,
-    );
+    const command = words.reduce(commandNamed, program);
     tokens.slice(words.length).forEach((argument) => command.argument(argument));
     optionsOf(spec).forEach((option) => command.addOption(option));
     command
@@ -160,7 +162,7 @@ function buildProgram(registry: Registry, io: Io, action: Action): Command {
       .action(() => action(spec, command));
   }
   for (const [word, summary] of registry.groups) {
-    const members = registry.commands.filter(({ usage, hidden }) => !hidden && usage.startsWith(`${word} `));
+    const members = registry.commands.filter(({ usage }) => usage.startsWith(`${word} `));
     commandNamed(program, word)
       .description(summary)
       .addHelpText('after', examplesText(members.map(({ examples }) => examples[0])));

@@ -110,8 +110,9 @@ export abstract class Cluster extends Construct implements ICluster {
     checkSkew(this, 'dataPlaneVersion', this.dataPlaneVersion, this.version);
     // Every kind of cluster takes a VPC, which only an attached one requires.
     const where = props as VpcOptions;
-    if (where.vpc)
+    if (where.vpc) {
       refuseOptions(this, where, ['network'], 'describes a new VPC, and vpc supplies one; leave one of them out');
+    }
 
     this._lock = new Lock(resolve(props.lockFile ?? LOCK_FILE_NAME));
     this._layout = Layout.of(this, this.layout, props.env ?? environmentAround(where.vpc) ?? environmentAround(scope));

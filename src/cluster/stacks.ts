@@ -32,7 +32,7 @@ export class NodeGroupStack extends Stack {
   /** The group that this stack holds. */
   public readonly nodeGroup: NodeGroup;
 
-  public constructor(scope: Construct, id: string, props: NodeGroupStackProps) {
+  constructor(scope: Construct, id: string, props: NodeGroupStackProps) {
     const { cluster, nodeGroupName, ...options } = props;
     super(scope, id, cluster._nodeGroupStackProps(nodeGroupName));
     this.nodeGroup = cluster._fillNodeGroupStack(this, nodeGroupName, options);

@@ -81,8 +81,9 @@ export function buildCluster(
 
   addTags(context, cluster);
   addNodeGroups(context, cluster, network);
-  for (const add of [addFargateProfiles, addAccess, addServiceAccounts, addPodIdentities, addAddons])
+  for (const add of [addFargateProfiles, addAccess, addServiceAccounts, addPodIdentities, addAddons]) {
     add(context, cluster);
+  }
   report.accountForRest();
   report.throwIfFailed();
   return { cluster, findings: report.findings };
@@ -158,8 +159,9 @@ function addTags({ config, report }: Context, cluster: EksCluster): void {
   if (!tags || Object.keys(tags).length === 0) return;
   attempt(report, at(tags), () => {
     checkTags(cluster, 'tags', tags);
-    for (const [key, value] of Object.entries(tags))
+    for (const [key, value] of Object.entries(tags)) {
       Tags.of(cluster).add(key, value, { priority: CLUSTER_TAG_PRIORITY });
+    }
   });
   if (config.managedNodeGroups?.length) {
     report.note(

@@ -77,8 +77,9 @@ export class Report {
     }
     const used = new Set(this.collected.map((finding) => finding.waiver));
     for (const name of this.waivers) {
-      if (!used.has(name) && !this.invalid)
+      if (!used.has(name) && !this.invalid) {
         this.warn({ line: 1, field: '' }, `The waiver '${name}' matches nothing in this file.`);
+      }
     }
   }
 

@@ -3,9 +3,9 @@ import type { Document, ParsedNode, YAMLError, YAMLMap } from 'yaml';
 import { quoted, refuse } from './findings';
 import { placeholderIn, placeholderMessage } from './placeholders';
 
-export const MAX_VALUES = 100_000;
-export const MAX_CHARACTERS = 4_000_000;
-export const MAX_DEPTH = 64;
+const MAX_VALUES = 100_000;
+const MAX_CHARACTERS = 4_000_000;
+const MAX_DEPTH = 64;
 
 /** The file's content with aliases and merge keys resolved. Scalars stay as typed, so `1.30` is never 1.3. */
 export type Tree = Text | List | Mapping;
@@ -165,8 +165,9 @@ class TreeBuilder {
       else own.set(key.text, { line, value, anchored: Boolean(pair.value?.anchor) });
     }
     for (const source of merged) {
-      if (source.kind !== 'mapping')
+      if (source.kind !== 'mapping') {
         refuse(this.path, this.lineAt(node.range[0]), 'Only mappings can be merged with <<.');
+      }
       for (const [key, entry] of source.entries) if (!own.has(key)) own.set(key, entry);
     }
     return own;

@@ -96,3 +96,8 @@ function versionStepProblem(product: string, deployed: string, wanted: string): 
   }
   return undefined;
 }
+
+/** The shape that the etcd stack's outputs record. */
+export function deployedEtcdShape(outputs: Record<string, string>): EtcdShape {
+  return { Version: outputs[EtcdOutput.VERSION], MemberCount: outputs[EtcdOutput.MEMBER_COUNT] };
+}

@@ -96,7 +96,7 @@ export class EksCluster extends EksClusterBase {
   private provider?: OidcProvider;
   private hasAdministrator: boolean;
 
-  public constructor(scope: Construct, id: string, props: EksClusterProps) {
+  constructor(scope: Construct, id: string, props: EksClusterProps) {
     super(scope, id, props);
     const layout = this._layout;
     this.autoMode = props.autoMode !== undefined;
@@ -228,8 +228,9 @@ export class EksCluster extends EksClusterBase {
 
   private createNetwork(props: EksClusterProps): Network {
     const ipv6Cluster = props.ipFamily === IpFamily.IPV6;
-    if (ipv6Cluster && props.network?.ipv6 === false)
+    if (ipv6Cluster && props.network?.ipv6 === false) {
       fail(this, 'an IPv6 cluster needs network.ipv6; leave that setting out');
+    }
     const network = new Network(this._layout.addPart('network'), {
       ...props.network,
       ipv6: props.network?.ipv6 ?? ipv6Cluster,

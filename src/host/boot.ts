@@ -1,4 +1,4 @@
-import { Role } from './role';
+import type { Role } from './role';
 import { log, reasonOf } from './system/log';
 import { currentWait, pause } from './system/retry';
 

@@ -1,5 +1,5 @@
 import { HostPath } from '../contract/host-settings';
-import { Task } from './role';
+import type { Task } from './role';
 import { log, reasonOf } from './system/log';
 import { pause } from './system/retry';
 import { commandLine, installService, systemctl } from './system/systemd';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { HostCommands } from '../contract/host-commands';
-import { HOST_SETTINGS_FORMAT, HostPath, HostSettings } from '../contract/host-settings';
-import { Instance, thisInstance } from './aws/metadata';
+import type { HostCommands } from '../contract/host-commands';
+import { HOST_SETTINGS_FORMAT, HostPath, type HostSettings } from '../contract/host-settings';
+import { type Instance, thisInstance } from './aws/metadata';
 import { signalBoot } from './aws/signal';
 import { boot } from './boot';
 import { runTasks } from './daemon';
@@ -15,7 +15,7 @@ import { clusterAuthority } from './kubernetes/control-plane-keys';
 import { controllerRole, restartAfterRestore } from './kubernetes/controller';
 import { ECR_CREDENTIALS, ecrCredentials } from './kubernetes/ecr-credentials';
 import { workerRole } from './kubernetes/worker';
-import { Role } from './role';
+import type { Role } from './role';
 import { reasonOf } from './system/log';
 
 type Commands = {

@@ -57,7 +57,7 @@ export class SelfManagedCluster extends Cluster implements IConnectable {
   private readonly controlPlane: ControlPlane;
   private readonly upstream: Part[];
 
-  public constructor(scope: Construct, id: string, props: SelfManagedClusterProps) {
+  constructor(scope: Construct, id: string, props: SelfManagedClusterProps) {
     super(scope, id, props);
     const { podCidr = '10.244.0.0/16', serviceCidr = '10.96.0.0/16', podNetwork = PodNetwork.FLANNEL } = props;
     this.validate(podNetwork);

@@ -56,10 +56,10 @@ export interface StackSetExecutionRoleProps {
 /** The role through which a StackSet works in a target account. Deploy it once in each account, in any one region. */
 export class StackSetExecutionRole extends Construct {
   /** The role's name. */
-  readonly roleName: string;
+  public readonly roleName: string;
 
   /** The role's ARN. */
-  readonly roleArn: string;
+  public readonly roleArn: string;
 
   constructor(scope: Construct, id: string, props: StackSetExecutionRoleProps) {
     super(scope, id);

@@ -39,16 +39,16 @@ const MAX_TAGS = 50;
 /** A CloudFormation StackSet with self-managed permissions: one template, deployed to many accounts and regions. */
 export class StackSet extends Construct implements ITaggable {
   /** The set's name in CloudFormation. */
-  readonly stackSetName: string;
+  public readonly stackSetName: string;
 
   /** The role that CloudFormation assumes in the administrator account, which the execution roles have to trust. */
-  readonly administrationRoleArn: string;
+  public readonly administrationRoleArn: string;
 
   /** The role that has to exist in each target account. */
-  readonly executionRoleName: string;
+  public readonly executionRoleName: string;
 
   /** The set's tags. */
-  readonly tags: TagManager;
+  public readonly tags: TagManager;
 
   private readonly props: StackSetProps;
   private readonly direct: boolean;
@@ -111,17 +111,17 @@ export class StackSet extends Construct implements ITaggable {
   }
 
   /** The scope for the set's contents. Its account and region are those of each instance. */
-  get template(): Stack {
+  public get template(): Stack {
     return this.contents;
   }
 
   /** The administrator account's id, for use inside the template. */
-  get administratorAccount(): string {
+  public get administratorAccount(): string {
     return this.contents.input('AdministratorAccount', Aws.ACCOUNT_ID).valueAsString;
   }
 
   /** Adds a stack in each of the accounts in each of the regions. */
-  addTarget(target: StackSetTarget): void {
+  public addTarget(target: StackSetTarget): void {
     this.targets.add(target);
     this.assets.distribute();
   }

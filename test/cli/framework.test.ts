@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { type CommandSpec, Registry } from '../../src/cli/framework/command';
 import { mapBounded } from '../../src/cli/framework/concurrency';
 import { runProgram } from '../../src/cli/framework/programs';
-import { table } from '../../src/cli/framework/table';
+import { table } from '../../src/cli/framework/text';
 import { awsError, type InProcessOptions, runCommand } from '../support/command';
 
 function tryCommand(run: CommandSpec<any>['run'], args: string[] = [], options: InProcessOptions = {}) {

@@ -1,8 +1,8 @@
-import { restoreText } from '../../src/cli/cluster/template';
 import { mixedChanges } from '../../src/cli/deploy/mixed-changes';
 import { groupEffect, hostEffect } from '../../src/cli/deploy/node-effect';
 import { needsConfirmation } from '../../src/cli/deploy/preview-text';
-import { diffTemplates } from '../../src/cli/deploy/template-diff';
+import { diffTemplates } from '../../src/cli/templates/diff';
+import { restoreText } from '../../src/cli/templates/template';
 import { group } from './stand-in';
 
 const [OLD, NEW] = ['1.35.0-20260101', '1.35.0-20260202'];

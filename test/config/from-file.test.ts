@@ -353,8 +353,9 @@ test('a file with Auto Mode, capabilities and hybrid nodes', () => {
 test('a fully private IPv6 file', () => {
   const { all } = fixture('private-ipv6');
   expect(all('Network', 'EC2::InternetGateway')).toEqual([]);
-  for (const service of ['.ecr.api', '.logs', '.autoscaling'])
+  for (const service of ['.ecr.api', '.logs', '.autoscaling']) {
     expect(json(all('Network', 'EC2::VPCEndpoint'))).toContain(service);
+  }
   expect(all('ControlPlane', 'EKS::Cluster')[0]).toMatchObject({
     KubernetesNetworkConfig: { IpFamily: 'ipv6' },
     ResourcesVpcConfig: { EndpointPublicAccess: false, EndpointPrivateAccess: true },

@@ -37,8 +37,9 @@ beforeEach(() => {
       return operations[name](command.input);
     });
   }
-  for (const level of ['log', 'error'] as const)
+  for (const level of ['log', 'error'] as const) {
     jest.spyOn(console, level).mockImplementation((line) => said.push(line));
+  }
   jest.spyOn(globalThis, 'fetch').mockImplementation(async (_url, request) => {
     said.push(String(request!.body));
     return new Response();

@@ -229,8 +229,9 @@ test('certificates that near their end renew themselves', async () => {
     controller.host.path(ETCD_CLIENT_FILES.IDENTITY),
   ];
   const subject = { commonName: 'ageing', addresses: [memberAddresses[0], member.host.address, '127.0.0.1'] };
-  for (const file of [memberFile, clientFile])
+  for (const file of [memberFile, clientFile]) {
     writeFileSync(file, await issueIdentity(authority, subject, 10 * DAY_SECONDS));
+  }
   expect((await servedCertificate(member, HostPort.ETCD_CLIENT)).subject).toBe('CN=ageing');
   const apiBefore = await servedCertificate(controller, HostPort.API_SERVER);
   const scheduler = () => controller.host.shell('pgrep -x kube-scheduler');

@@ -102,8 +102,9 @@ export class Lab {
   /** Launches an instance and waits for it to signal success. */
   async boot(group: Group) {
     const instance = await this.fleet.launch(group);
-    if ((await this.outcome(instance)) !== 'SUCCESS')
+    if ((await this.outcome(instance)) !== 'SUCCESS') {
       throw new Error(`${group.id} failed to boot:\n${await this.console(instance)}`);
+    }
     return instance;
   }
 
@@ -148,8 +149,9 @@ export class Lab {
       cwd: this.vpc.state,
       env: offlineEnvironment(AWS_URL),
     });
-    if (result.status !== 0)
+    if (result.status !== 0) {
       throw new Error(`kube-stacks ${args.join(' ')} exited with ${result.status}:\n${result.output}`);
+    }
     return result.stdout;
   }
 
@@ -175,8 +177,9 @@ export class Lab {
   private async fillAccount() {
     const { deployment, secrets, objects } = this.account;
     for (const { path, body } of deployment.assets()) objects.set(path, { body, modified: new Date() });
-    for (const { id, properties } of deployment.ofType('AWS::SecretsManager::Secret'))
+    for (const { id, properties } of deployment.ofType('AWS::SecretsManager::Secret')) {
       secrets.set(id, properties.SecretString);
+    }
     const [{ properties }] = deployment.ofType(SelfManagedResource.KEYS);
     secrets.set(properties.EtcdCaSecret, JSON.stringify(await generateAuthority('etcd-ca')));
     secrets.set(properties.ControlPlaneSecret, JSON.stringify(await generateControlPlaneKeys()));

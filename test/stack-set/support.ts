@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type App, type Stack, Stage } from 'aws-cdk-lib/core';
-import { Assembly } from '../../src/cli/framework/assembly';
+import { Assembly } from '../../src/cli/app/assembly';
 import { STACK_SET_METADATA_TYPE, type StackSetManifest } from '../../src/contract/stack-set';
 
 /** Synthesizes, and returns the text of a stack's or a set's template. */

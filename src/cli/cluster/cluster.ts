@@ -5,12 +5,13 @@ import {
   MANIFEST_FORMAT,
   type PartManifest,
 } from '../../contract/manifest';
-import { type Assembly, environmentOf } from '../framework/assembly';
-import type { Aws } from '../framework/aws';
+import { type Assembly, environmentOf } from '../app/assembly';
+import { openAssembly } from '../app/synthesize';
+import type { Aws } from '../aws/connection';
 import { usageError } from '../framework/errors';
 import { readJson } from '../framework/files';
 import type { Session } from '../framework/session';
-import type { Template } from './template';
+import type { Template } from '../templates/template';
 
 /** A cluster as the code declares it, with clients for the place where it belongs. */
 export interface Cluster {
@@ -22,7 +23,7 @@ export interface Cluster {
 
 /** The cluster that the command line selects. */
 export async function openCluster(session: Session): Promise<Cluster> {
-  const assembly = await session.assembly();
+  const assembly = await openAssembly(session);
   const manifest = selectCluster(declaredClusters(assembly), session.options.cluster);
   if (manifest.layout === 'inline') {
     throw usageError(
@@ -64,4 +65,9 @@ export function topLevelTemplate({ assembly }: Cluster, part: PartManifest): Tem
 export function declaredTemplate(cluster: Cluster, part: PartManifest): Template {
   if (!part.nestedTemplateFile) return topLevelTemplate(cluster, part);
   return readJson(join(cluster.assembly.stack(part.artifactId).directory, part.nestedTemplateFile));
+}
+
+/** Where the code creates the cluster, for messages. */
+export function whereDeclared({ declaredAt }: ClusterManifest): string {
+  return declaredAt ?? 'the app';
 }

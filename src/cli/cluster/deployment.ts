@@ -1,8 +1,8 @@
 import { StackTag, TAG_FORMAT } from '../../contract/deployed';
 import { type ClusterManifest, isPartRole, partId, type PartRole } from '../../contract/manifest';
+import { type DeployedStack, listStacks } from '../aws/stacks';
 import { refusal } from '../framework/errors';
 import type { Cluster } from './cluster';
-import { type DeployedStack, listStacks } from './stacks';
 
 export interface DeployedPart extends DeployedStack {
   /** The same id as in the manifest: `ControlPlane`, `NodeGroup-general`. */
@@ -55,9 +55,4 @@ export function deploymentOf(manifest: ClusterManifest, stacks: DeployedStack[])
 
 export function deployedRole({ parts }: Deployment, role: PartRole): DeployedPart[] {
   return [...parts.values()].filter((part) => part.role === role);
-}
-
-/** Whether the stack's resources exist. One whose creation failed, or never began, has a name and nothing else. */
-export function isCreated(stack: DeployedStack | undefined): boolean {
-  return stack !== undefined && !/^(REVIEW_|ROLLBACK_|CREATE_FAILED)/.test(stack.status);
 }

@@ -1,6 +1,5 @@
 import { Option } from 'commander';
 import { commaList, type Registry } from '../framework/command';
-import { groupOptions } from './group-options';
 import type { InitOptions } from './init';
 
 export function registerConfigCommands(registry: Registry): void {
@@ -38,14 +37,4 @@ export function registerConfigCommands(registry: Registry): void {
     examples: ['kube-stacks get serviceaccounts -f cluster.yaml'],
     run: async (session) => (await import('./service-accounts.js')).getServiceAccounts(session),
   });
-
-  const { extensions } = registry;
-  extensions.appForFile = async (...args) => (await import('./run-file-app.js')).assemblyForFile(...args);
-  extensions.deployChecks.push(async (cluster) => (await import('./foreign-cluster.js')).refuseForeignCluster(cluster));
-  extensions.clusterFileEditor = {
-    createOptions: groupOptions(),
-    create: async (...args) => (await import('./editor.js')).planCreate(...args),
-    scale: async (...args) => (await import('./editor.js')).planScale(...args),
-    remove: async (...args) => (await import('./editor.js')).planRemove(...args),
-  };
 }

@@ -1,11 +1,11 @@
-import { readFileText, type FileText } from '../../config/file-text';
+import { type FileText, readFileText } from '../../config/file-text';
 import type { Cluster } from '../cluster/cluster';
 import { usageError } from '../framework/errors';
-import type { FileEdit, GroupSizes } from '../framework/extensions';
+import type { GroupSizes } from '../node-groups/size-options';
 import { withGroup, withoutGroup, withSizes } from './edits';
 import type { GroupFlags } from './group-options';
 import { generatedName, groupFromFlags } from './new-group';
-import { saveFile } from './save';
+import { type FileEdit, saveFile } from './save';
 
 export function planCreate(
   cluster: Cluster,

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { isMap, isSeq, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { FileText } from '../../config/file-text';
 import { ClusterFileError, refuse } from '../../config/findings';
-import { isNull, parseClusterFile, toData, type Mapping, type Tree } from '../../config/tree';
+import { isNull, type Mapping, parseClusterFile, toData, type Tree } from '../../config/tree';
 import { appendItem, pairOf, removeItem, setScalar } from './splice';
 
-export const GROUP_LISTS = ['managedNodeGroups', 'nodeGroups'] as const;
+const GROUP_LISTS = ['managedNodeGroups', 'nodeGroups'] as const;
 export type GroupList = (typeof GROUP_LISTS)[number];
 export type Sizes = Partial<Record<'desiredCapacity' | 'minSize' | 'maxSize', number>>;
 

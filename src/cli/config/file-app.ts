@@ -70,13 +70,14 @@ function synthesize({ path, version, waive, context, outdir }: FileAppRequest): 
     findings.push(...buildCluster(app, path, options, (props) => new EksCluster(app, 'Cluster', props)).findings);
     const { stacks } = app.synth();
     for (const { level, id, entry } of stacks.flatMap((stack) => stack.messages)) {
-      if (level !== 'info')
+      if (level !== 'info') {
         findings.push(
           aboutFile(
             level === 'error' ? 'error' : 'warning',
             `${shortPath(id)}: ${String(entry.data).replace(/ \[ack: \S+\]$/, '')}`,
           ),
         );
+      }
     }
     findings.push(...templateErrors(outdir).map((message) => aboutFile('error', message)));
     return { findings, stacks: stacks.map((stack) => stack.stackName) };

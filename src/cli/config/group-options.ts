@@ -1,14 +1,12 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { commaList, wholeNumber } from '../framework/command';
+import { type GroupSizes, sizeOptions } from '../node-groups/size-options';
 
-export interface GroupFlags {
+export interface GroupFlags extends GroupSizes {
   readonly managed?: boolean;
   readonly nodeType?: string;
   readonly instanceTypes?: string[];
   readonly spot?: boolean;
-  readonly nodes?: number;
-  readonly nodesMin?: number;
-  readonly nodesMax?: number;
   readonly nodeLabels?: Record<string, string>;
   readonly nodeTaints?: { key: string; value?: string; effect: string }[];
   readonly tags?: Record<string, string>;
@@ -40,9 +38,7 @@ export function groupOptions(): Option[] {
     new Option('-t, --node-type <type>', 'the instance type').conflicts('instanceTypes'),
     new Option('--instance-types <types>', 'several instance types').argParser(commaList),
     new Option('--spot', 'use Spot instances'),
-    new Option('-N, --nodes <count>', 'the number of nodes').argParser(wholeNumber(0)),
-    new Option('-m, --nodes-min <count>', 'the fewest nodes').argParser(wholeNumber(0)),
-    new Option('-M, --nodes-max <count>', 'the most nodes').argParser(wholeNumber(1)),
+    ...sizeOptions({ min: 'the fewest nodes', max: 'the most nodes' }),
     new Option('--node-labels <key=value,...>', 'Kubernetes labels').argParser(pairs),
     new Option('--node-taints <key=value:effect,...>', 'Kubernetes taints').argParser(taints),
     new Option('--tags <key=value,...>', 'AWS tags').argParser(pairs),

@@ -13,3 +13,13 @@ export function saveFile(before: FileText, after: FileText): void {
     throw new Error(`${before.path} was not written: ${(error as Error).message}`, { cause: error });
   }
 }
+
+export interface FileEdit {
+  /** Completes "cluster.yaml now holds ...", such as `node group web with 3 nodes`. */
+  readonly summary: string;
+  /** The lines that would change, for the preview. */
+  readonly preview: string;
+  write(): void;
+  /** Restores the file after `write`. */
+  undo(): void;
+}

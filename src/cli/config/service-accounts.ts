@@ -1,4 +1,4 @@
-import { MANIFEST_OUTPUT_PREFIX, type ServiceAccountManifest } from '../../config/service-accounts';
+import { MANIFEST_OUTPUT_PREFIX, type ServiceAccountManifest } from '../../contract/service-accounts';
 import { openCluster } from '../cluster/cluster';
 import { readDeployment } from '../cluster/deployment';
 import { refusal } from '../framework/errors';

@@ -1,7 +1,6 @@
 import { readFileText } from '../../config/file-text';
-import type { FileEdit } from '../framework/extensions';
 import { clusterNameIn, withVersion } from './edits';
-import { saveFile } from './save';
+import { type FileEdit, saveFile } from './save';
 
 /** Changes `metadata.version`, and nothing else. */
 export function versionEdit(path: string, clusterName: string, version: string): Pick<FileEdit, 'write' | 'undo'> {

@@ -1,10 +1,11 @@
 import type { PartManifest } from '../../contract/manifest';
+import { describeFailure } from '../aws/stack-failures';
+import { lastOperationFailed } from '../aws/stack-status';
+import { describeStack } from '../aws/stacks';
 import { type Cluster, topLevelTemplate } from '../cluster/cluster';
-import { describeFailure, hasFailed } from '../cluster/failures';
-import { describeStack } from '../cluster/stacks';
-import type { Template } from '../cluster/template';
 import { CliError } from '../framework/errors';
 import { runCdk } from '../framework/programs';
+import type { Template } from '../templates/template';
 
 export const DEFAULT_CONCURRENCY = 4;
 
@@ -54,7 +55,7 @@ export async function cdkDeploy(cluster: Cluster, request: CdkDeploy): Promise<v
   const reports = ['the deploy failed; the output of cdk is above'];
   for (const { stackName, stackId } of stacks) {
     const stack = await describeStack(aws, stackName);
-    if (stack && hasFailed(stack)) reports.push(await describeFailure(aws, stack, stackId));
+    if (stack && lastOperationFailed(stack)) reports.push(await describeFailure(aws, stack, stackId));
   }
   if (!rollback && /includes a replacement/i.test(stdout + stderr)) {
     reports.push(

@@ -1,11 +1,11 @@
 import type { PartManifest } from '../../contract/manifest';
+import { isPaused } from '../aws/stack-status';
 import type { Cluster } from '../cluster/cluster';
 import { type Deployment, readDeployment } from '../cluster/deployment';
 import { usageError } from '../framework/errors';
 import { cdkDeploy, type DeployOptions } from './cdk-deploy';
 import { checkPrerequisites } from './prerequisites';
 import { updateRoot } from './root-stack';
-import { isPaused } from './stack-states';
 import { inDependencyOrder, toBatches } from './targets';
 
 /** Deploys these parts and no others, in either layout, without asking. It starts nothing after a failure. */
@@ -37,8 +37,4 @@ export async function deployChecked(
       await updateRoot(cluster, { ...options, targets: whole ? 'whole' : batch, rollback });
     }
   }
-}
-
-export async function runDeployChecks(cluster: Cluster, parts: PartManifest[]): Promise<void> {
-  for (const check of cluster.session.extensions.deployChecks) await check(cluster, parts);
 }

@@ -4,7 +4,10 @@ import { type Deployment, readDeployment } from '../cluster/deployment';
 import { ExitCode } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { heldRelease } from '../node-groups/find';
-import { deployChecked, runDeployChecks } from './deploy-parts';
+import { checkEtcd } from '../self-managed/deploy-check';
+import { refuseCodeBehindLive } from '../status/behind';
+import { deployChecked } from './deploy-parts';
+import { refuseForeignCluster } from './foreign-cluster';
 import { mixedChanges } from './mixed-changes';
 import { checkLayout, checkPrerequisites } from './prerequisites';
 import { type PartPreview, previewTargets } from './preview';
@@ -43,7 +46,9 @@ export async function prepareDeploy(
 ): Promise<() => Promise<void>> {
   const { session, manifest } = cluster;
   const deployment = await readDeployment(cluster);
-  await runDeployChecks(cluster, targets);
+  await refuseForeignCluster(cluster);
+  await refuseCodeBehindLive(cluster, targets);
+  if (manifest.kind === 'self-managed') await checkEtcd(cluster, targets);
   await checkPrerequisites(cluster, deployment, targets);
   const previews = (await previewTargets(cluster, deployment, targets)).map((preview) =>
     drained && preview.nodes?.effect === 'shrink' ? { ...preview, nodes: undefined } : preview,
@@ -78,8 +83,9 @@ function reportOutcome({ session, manifest }: Cluster, deployment: Deployment, p
   session.progress(`Deployed ${targets.join(', ')}.`);
   for (const part of deployment.parts.values()) {
     const held = targets.includes(targetOf(part)) && heldRelease(part);
-    if (held)
+    if (held) {
       session.progress(`Release ${held} is held for ${part.nodeGroup}; the next deploy of that group takes it.`);
+    }
   }
   const hasNodes = [...deployment.parts.values()].some(({ nodeGroup }) => nodeGroup);
   if (hasNodes && manifest.parts.some(({ id, role }) => role === 'addons' && !deployment.parts.has(id))) {

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Template } from '../cluster/template';
-import type { Artifact, AssemblyManifest, StackArtifact } from '../framework/assembly';
+import { sha256 } from '../../common/hash';
+import type { Artifact, AssemblyManifest, StackArtifact } from '../app/assembly';
 import { readJson } from '../framework/files';
+import type { Template } from '../templates/template';
 
 interface Asset {
   readonly source: { path?: string; directory?: string };
@@ -30,7 +30,7 @@ export function deriveAssembly(
   writeFileSync(join(folder, templateFile), text);
 
   const oldHash = stack.properties?.stackTemplateAssetObjectUrl?.match(/[0-9a-f]{64}/g)?.at(-1);
-  const newHash = createHash('sha256').update(text).digest('hex');
+  const newHash = sha256(text);
   const write = (file: string, content: unknown): void => {
     const json = JSON.stringify(content);
     writeFileSync(join(folder, file), oldHash ? json.replaceAll(oldHash, newHash) : json);

@@ -1,10 +1,11 @@
 import { ControlPlaneOutput } from '../../contract/deployed';
 import type { PartManifest } from '../../contract/manifest';
 import { minorDistance } from '../../contract/versions';
+import { isCreated } from '../aws/stack-status';
 import { type Cluster, topLevelTemplate } from '../cluster/cluster';
-import { type Deployment, isCreated } from '../cluster/deployment';
-import { attributesIn, callsOf } from '../cluster/template';
+import type { Deployment } from '../cluster/deployment';
 import { refusal } from '../framework/errors';
+import { attributesIn, callsOf } from '../templates/template';
 import { inDependencyOrder, targetOf } from './targets';
 
 /** Refuses targets that need a part, an output or a version that is neither deployed nor among them. */

@@ -1,9 +1,9 @@
 import { NodeGroupResource } from '../../contract/deployed';
 import type { NodeGroupManifest } from '../../contract/manifest';
-import { ResourceType } from '../../contract/requests';
+import { REPLACING_PROPERTIES, ResourceType } from '../../contract/requests';
 import { compareReleases, minorOf } from '../../contract/versions';
 import type { LiveGroup } from '../node-groups/live';
-import type { EntryChange } from './template-diff';
+import type { EntryChange } from '../templates/diff';
 
 /** What a deploy does to a part's machines. */
 export interface NodeEffect {
@@ -22,15 +22,17 @@ export interface GroupFacts {
   readonly changes: EntryChange[];
 }
 
-const REPLACING =
-  /^(Type|Properties\.(AmiType|CapacityType|ClusterName|DiskSize|InstanceTypes|NodeRole|NodegroupName|RemoteAccess|Subnets|AutoScalingGroupName))\b/;
+/** An Auto Scaling group is replaced when its name changes. */
+const REPLACING = [...REPLACING_PROPERTIES, 'AutoScalingGroupName'];
 const ROLLING = /^Properties\.(LaunchTemplate|MixedInstancesPolicy|VPCZoneIdentifier)\b/;
 
 export function groupEffect({ declared, live, wanted, changes }: GroupFacts): NodeEffect | undefined {
   if (!live) return { effect: 'create', reason: 'it is new', toRelease: wanted };
   const fromRelease = live.release;
   const groupPaths = changedPaths(changes.filter(({ logicalId }) => logicalId === NodeGroupResource.GROUP));
-  const replacing = groupPaths.flatMap((path) => path.match(REPLACING)?.slice(1).filter(Boolean).at(-1) ?? []);
+  const replacing = groupPaths
+    .map((path) => path.replace(/^Properties\./, '').split('.')[0])
+    .filter((name) => name === 'Type' || REPLACING.includes(name));
   if (replacing.length > 0) {
     return {
       effect: 'replace',

@@ -1,7 +1,8 @@
+import { readParameter } from '../aws/parameters';
 import type { Cluster } from '../cluster/cluster';
 import type { Deployment } from '../cluster/deployment';
 import { refusal } from '../framework/errors';
-import { readParameter } from './preview';
+import { MASKED } from '../templates/template';
 import { targetOf } from './targets';
 
 /**
@@ -17,7 +18,7 @@ export async function checkOwnParameters(
     if (!part.parentId || part.orphan || changing.some(({ id }) => id === part.id)) continue;
     for (const [name, path] of Object.entries(part.givenParameters)) {
       const deployed = part.parameters[name];
-      if (deployed === path || path === '****' || (await readParameter(cluster, path)) === deployed) continue;
+      if (deployed === path || path === MASKED || (await readParameter(cluster.aws, path)) === deployed) continue;
       throw refusal(
         `${targetOf(part)} reads the SSM parameter ${path}, which has changed, so any update of the root would change it too; include it in 'kube-stacks deploy --targets'`,
       );

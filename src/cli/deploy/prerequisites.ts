@@ -1,9 +1,11 @@
-import { GetParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
+import { unless } from '../../common/errors';
 import type { PartManifest } from '../../contract/manifest';
+import { environmentOf } from '../app/assembly';
+import { readParameter } from '../aws/parameters';
+import { isCreated } from '../aws/stack-status';
+import { describeStack } from '../aws/stacks';
 import type { Cluster } from '../cluster/cluster';
-import { type Deployment, isCreated } from '../cluster/deployment';
-import { describeStack } from '../cluster/stacks';
-import { environmentOf } from '../framework/assembly';
+import type { Deployment } from '../cluster/deployment';
 import { refusal, setupError } from '../framework/errors';
 import { checkNeededParts } from './needed-parts';
 import { checkOwnParameters } from './own-parameters';
@@ -35,18 +37,13 @@ export function checkLayout({ manifest }: Cluster, { root, parts }: Deployment):
 }
 
 export async function checkBootstrap({ assembly, aws }: Cluster, part: PartManifest): Promise<void> {
-  const Name = assembly.stack(part.artifactId).properties?.bootstrapStackVersionSsmParameter;
-  if (!Name) return;
-  try {
-    await aws.client(SSMClient).send(new GetParameterCommand({ Name }));
-  } catch (error) {
-    const { name } = error as Error;
-    // The CDK's deploy role may read what the user may not.
-    if (name === 'AccessDeniedException') return;
-    if (name !== 'ParameterNotFound') throw error;
-    const environment = `aws://${aws.account}/${aws.region}`;
-    throw setupError(`${environment} is not bootstrapped; run 'cdk bootstrap ${environment}'`);
-  }
+  const parameter = assembly.stack(part.artifactId).properties?.bootstrapStackVersionSsmParameter;
+  if (!parameter) return;
+  const exists = readParameter(aws, parameter).then((version) => version !== undefined);
+  // The CDK's deploy role may read what the user may not.
+  if ((await unless('AccessDeniedException', exists)) ?? true) return;
+  const environment = `aws://${aws.account}/${aws.region}`;
+  throw setupError(`${environment} is not bootstrapped; run 'cdk bootstrap ${environment}'`);
 }
 
 /** The app's own stacks, such as one that holds the VPC, are not the command's to deploy. */

@@ -1,6 +1,7 @@
+import { brief, counted } from '../framework/text';
+import type { EntryChange } from '../templates/diff';
 import type { NodeEffect } from './node-effect';
 import type { PartPreview } from './preview';
-import type { EntryChange } from './template-diff';
 
 const SIGNS = { add: '+', modify: '~', remove: '-' };
 const ACCESS_TYPES = /^AWS::(IAM::|EKS::(AccessEntry|PodIdentityAssociation)|EC2::SecurityGroup)/;
@@ -20,9 +21,7 @@ function partLines({ target, action, version, nodes, changes }: PartPreview): st
   if (action === 'none') return [`${target}: no change`];
   const resources = changes.filter(isResource).length;
   return [
-    action === 'create'
-      ? `${target}: create, with ${resources} resource${resources === 1 ? '' : 's'}`
-      : `${target}: update`,
+    action === 'create' ? `${target}: create, with ${counted(resources, 'resource')}` : `${target}: update`,
     ...(version ? [`  Kubernetes ${version.from} -> ${version.to}`] : []),
     ...(nodes ? [`  ${effectLine(nodes)}`] : []),
     ...(action === 'update' ? changes.flatMap(changeLines) : []),
@@ -44,11 +43,6 @@ function changeLines({ logicalId, type, change, values }: EntryChange): string[]
     ({ path, from, to }) => `      ${path.replace(/^Properties\./, '')}: ${brief(from)} -> ${brief(to)}`,
   );
   return [`  ${SIGNS[change]} ${logicalId} (${type})`, ...lines];
-}
-
-function brief(value: unknown): string {
-  const text = JSON.stringify(value) ?? '(none)';
-  return text.length > 160 ? `${text.slice(0, 157)}...` : text;
 }
 
 function isResource({ type }: EntryChange): boolean {

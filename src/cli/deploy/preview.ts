@@ -1,17 +1,18 @@
-import { GetParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
+import { filterEntries } from '../../common/records';
 import { ControlPlaneOutput } from '../../contract/deployed';
 import { type NodeGroupManifest, type PartManifest, UNRESOLVED } from '../../contract/manifest';
 import { releaseIn } from '../../contract/versions';
+import { readParameter } from '../aws/parameters';
+import { isCreated } from '../aws/stack-status';
+import { type DeployedStack, deployedTemplate } from '../aws/stacks';
 import { type Cluster, declaredTemplate, topLevelTemplate } from '../cluster/cluster';
-import { type Deployment, isCreated } from '../cluster/deployment';
-import { type DeployedStack, deployedTemplate } from '../cluster/stacks';
-import { isObject, NESTED_STACK, restoreText, type Template } from '../cluster/template';
+import type { Deployment } from '../cluster/deployment';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
-import { unlessMissing } from '../framework/errors';
 import { readLiveGroup } from '../node-groups/live';
+import { diffTemplates, diffValues, type EntryChange } from '../templates/diff';
+import { isObject, NESTED_STACK, restoreText, type Template } from '../templates/template';
 import { groupEffect, hostEffect, type NodeEffect } from './node-effect';
 import { targetOf } from './targets';
-import { diffTemplates, diffValues, type EntryChange } from './template-diff';
 
 export interface PartPreview {
   /** The word for `--targets`, or `root` for the nested root's own resources. */
@@ -34,7 +35,7 @@ export async function previewTargets(
     release: { value, parameter, jsonKey },
   }: NodeGroupManifest): Promise<string | undefined> => {
     if (value || !parameter) return value === UNRESOLVED ? undefined : value;
-    if (!releases.has(parameter)) releases.set(parameter, readParameter(cluster, parameter));
+    if (!releases.has(parameter)) releases.set(parameter, readParameter(cluster.aws, parameter));
     const published = await releases.get(parameter);
     return published && releaseIn(published, jsonKey);
   };
@@ -78,15 +79,10 @@ function declaredTags(cluster: Cluster, part: PartManifest): Record<string, unkn
 /** What the user has put into the root beside the parts. */
 async function previewRoot(cluster: Cluster, root: DeployedStack): Promise<PartPreview[]> {
   const ownResources = ({ Resources = {} }: Template): Template => ({
-    Resources: Object.fromEntries(Object.entries(Resources).filter(([, { Type }]) => Type !== NESTED_STACK)),
+    Resources: filterEntries(Resources, ({ Type }) => Type !== NESTED_STACK),
   });
   const declared = topLevelTemplate(cluster, cluster.manifest.parts[0]);
   const deployed = restoreText(await deployedTemplate(cluster.aws, root), declared);
   const changes = diffTemplates(ownResources(deployed), ownResources(declared));
   return changes.length > 0 ? [{ target: 'root', stack: root.stackName, action: 'update', changes }] : [];
-}
-
-export async function readParameter({ aws }: Cluster, Name: string): Promise<string | undefined> {
-  const read = aws.client(SSMClient).send(new GetParameterCommand({ Name }));
-  return (await unlessMissing(read, 'ParameterNotFound'))?.Parameter?.Value;
 }

@@ -1,13 +1,13 @@
 import type { PartManifest } from '../../contract/manifest';
+import { isCreated, isPaused } from '../aws/stack-status';
+import { type DeployedStack, deployedTemplate, listStacks, stackResources } from '../aws/stacks';
 import { type Cluster, topLevelTemplate } from '../cluster/cluster';
-import { type DeployedPart, deploymentOf, isCreated } from '../cluster/deployment';
-import { type DeployedStack, deployedTemplate, listStacks, stackResources } from '../cluster/stacks';
-import { NESTED_STACK, restoreText, type Template } from '../cluster/template';
+import { type DeployedPart, deploymentOf } from '../cluster/deployment';
 import { refusal } from '../framework/errors';
+import { NESTED_STACK, restoreText, type Template } from '../templates/template';
 import { cdkDeploy, type DeployOptions } from './cdk-deploy';
 import { deriveAssembly } from './derived-assembly';
 import { type DeployedRoot, targetedRoot, wholeRoot } from './root-template';
-import { isPaused } from './stack-states';
 
 export interface RootUpdate extends DeployOptions {
   /** `whole` takes the root itself from the code as well. */
@@ -37,8 +37,9 @@ export async function updateRoot(cluster: Cluster, { targets, removed = [], ...u
   };
 
   // The root's tags flow down to every child, so a targeted update keeps the deployed ones.
-  if (targets !== 'whole')
+  if (targets !== 'whole') {
     return deployDerived(targetedRoot(declared, live, targets, logicalIds(removed)), live?.stack.tags);
+  }
   if (live?.orphanGroups.length) return deployDerived(wholeRoot(declared, live, logicalIds(live.orphanGroups)));
   return cdkDeploy(cluster, request);
 }

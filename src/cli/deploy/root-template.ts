@@ -1,8 +1,17 @@
+import { filterEntries } from '../../common/records';
 import { ControlPlaneParameter, NOTHING } from '../../contract/deployed';
 import type { PartManifest } from '../../contract/manifest';
-import type { DeployedStack } from '../cluster/stacks';
-import { attributesIn, callsOf, isObject, referencesIn, type Resource, type Template } from '../cluster/template';
+import type { DeployedStack } from '../aws/stacks';
 import { refusal } from '../framework/errors';
+import {
+  attributesIn,
+  callsOf,
+  isObject,
+  MASKED,
+  referencesIn,
+  type Resource,
+  type Template,
+} from '../templates/template';
 
 type Child = Pick<DeployedStack, 'givenParameters' | 'tags'>;
 type Target = Pick<PartManifest, 'role' | 'nestedLogicalId'>;
@@ -49,21 +58,24 @@ export function targetedRoot(
   // An output of a target follows the code, since the child may no longer give what the deployed one reads.
   const readsOnlyTargets = (output: unknown): boolean =>
     attributesIn(output).length > 0 && attributesIn(output).every(([id]) => id in swapped);
-  const outputs = { ...pick(base.Outputs, (o) => !readsOnlyTargets(o)), ...pick(declared.Outputs, readsOnlyTargets) };
-  return tidy({ ...root, Outputs: pick(outputs, (output) => undefinedIn(output).length === 0) });
+  const outputs = {
+    ...filterEntries(base.Outputs, (o) => !readsOnlyTargets(o)),
+    ...filterEntries(declared.Outputs, readsOnlyTargets),
+  };
+  return tidy({ ...root, Outputs: filterEntries(outputs, (output) => undefinedIn(output).length === 0) });
 }
 
 /** Takes from the code the parameters that `added` uses, and whatever else it needs that the root does not hold yet. */
 function withNeeds(root: Template, declared: Template, added: object): Template {
   const wanted = new Set([...referencesIn(added), ...callsOf('Condition', added)]);
   const lacking = (section: 'Resources' | 'Conditions' | 'Mappings'): Record<string, unknown> =>
-    pick<unknown>(declared[section], (_, name) => wanted.has(name) && !root[section]?.[name]);
+    filterEntries<unknown>(declared[section], (_, name) => wanted.has(name) && !root[section]?.[name]);
   const needs = (['Resources', 'Conditions', 'Mappings'] as const)
     .map((section) => [section, lacking(section)] as const)
     .filter(([, entries]) => Object.keys(entries).length > 0);
   const grown = {
     ...root,
-    Parameters: { ...root.Parameters, ...pick(declared.Parameters, (_, name) => wanted.has(name)) },
+    Parameters: { ...root.Parameters, ...filterEntries(declared.Parameters, (_, name) => wanted.has(name)) },
     ...Object.fromEntries(needs.map(([section, entries]) => [section, { ...root[section], ...entries }])),
   };
   return needs.length === 0 ? grown : withNeeds(grown, declared, needs);
@@ -71,8 +83,8 @@ function withNeeds(root: Template, declared: Template, added: object): Template 
 
 /** The root as the code has it, plus the `kept` children frozen, which CloudFormation would otherwise delete. */
 export function wholeRoot(declared: Template, deployed: DeployedRoot, kept: string[]): Template {
-  const frozen = pick(frozenChildren(deployed), (_, id) => kept.includes(id));
-  const used = pick(deployed.template.Parameters, (_, name) => referencesIn(frozen).includes(name));
+  const frozen = filterEntries(frozenChildren(deployed), (_, id) => kept.includes(id));
+  const used = filterEntries(deployed.template.Parameters, (_, name) => referencesIn(frozen).includes(name));
   return tidy({
     ...declared,
     Parameters: { ...used, ...declared.Parameters },
@@ -102,7 +114,7 @@ function freeze(resource: Resource, child: Child): Resource {
   if (isObject(properties.Parameters)) {
     const inputs = Object.entries(properties.Parameters).map(([name, expression]) => {
       const value = child.givenParameters[name];
-      const secret = value === '****' || /\{\{resolve:(secretsmanager|ssm-secure):/.test(JSON.stringify(expression));
+      const secret = value === MASKED || /\{\{resolve:(secretsmanager|ssm-secure):/.test(JSON.stringify(expression));
       return [name, value === undefined || secret ? expression : value];
     });
     properties.Parameters = Object.fromEntries(inputs);
@@ -125,7 +137,7 @@ function tidy(template: Template): Template {
   });
   return {
     ...rest,
-    Parameters: pick(Parameters, ({ Type }, name) => used.includes(name) || !Type.startsWith('AWS::SSM::')),
+    Parameters: filterEntries(Parameters, ({ Type }, name) => used.includes(name) || !Type.startsWith('AWS::SSM::')),
     Resources: Object.fromEntries(ordered),
     ...(Object.keys(Outputs).length > 0 && { Outputs }),
   };
@@ -133,8 +145,4 @@ function tidy(template: Template): Template {
 
 function dependenciesOf(resource: Resource): string[] {
   return [resource.DependsOn ?? []].flat();
-}
-
-function pick<T>(record: Record<string, T> = {}, keep: (value: T, key: string) => boolean): Record<string, T> {
-  return Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(value, key)));
 }

@@ -1,12 +1,17 @@
 import type { PartManifest } from '../../contract/manifest';
+import { describeFailure } from '../aws/stack-failures';
+import { isBusy, isPaused } from '../aws/stack-status';
+import type { DeployedStack } from '../aws/stacks';
 import type { Cluster } from '../cluster/cluster';
 import type { Deployment } from '../cluster/deployment';
-import { describeFailure } from '../cluster/failures';
-import type { DeployedStack } from '../cluster/stacks';
 import { refusal } from '../framework/errors';
 
 /** Refuses targets whose stack cannot take an update now. */
-export async function checkStates({ aws }: Cluster, { root, parts }: Deployment, targets: PartManifest[]): Promise<void> {
+export async function checkStates(
+  { aws }: Cluster,
+  { root, parts }: Deployment,
+  targets: PartManifest[],
+): Promise<void> {
   const pausedElsewhere = [...parts.values()].some(
     (part) => isPaused(part) && !targets.some(({ id }) => id === part.id),
   );
@@ -24,12 +29,8 @@ export async function checkStates({ aws }: Cluster, { root, parts }: Deployment,
   }
 }
 
-export function isPaused(stack: DeployedStack | undefined): boolean {
-  return stack?.status === 'UPDATE_FAILED' || stack?.status === 'CREATE_FAILED';
-}
-
-export function refuseIfBusy({ stackName, status }: DeployedStack): void {
-  if (status.endsWith('_IN_PROGRESS') && status !== 'REVIEW_IN_PROGRESS') {
-    throw refusal(`stack ${stackName} is ${status}; run the command again when that has ended`);
+export function refuseIfBusy(stack: DeployedStack): void {
+  if (isBusy(stack)) {
+    throw refusal(`stack ${stack.stackName} is ${stack.status}; run the command again when that has ended`);
   }
 }

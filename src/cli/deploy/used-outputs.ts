@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { PartManifest } from '../../contract/manifest';
+import { deployedTemplate, importersOf } from '../aws/stacks';
 import { type Cluster, declaredTemplate } from '../cluster/cluster';
 import type { DeployedPart, Deployment } from '../cluster/deployment';
-import { deployedTemplate, importersOf } from '../cluster/stacks';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import { refusal } from '../framework/errors';
 import { targetOf } from './targets';

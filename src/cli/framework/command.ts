@@ -1,6 +1,5 @@
 import { InvalidArgumentError, type Option } from 'commander';
 import type { ExitCode } from './errors';
-import type { Extensions } from './extensions';
 import type { Session } from './session';
 
 export interface CommandSpec<Options> {
@@ -18,8 +17,6 @@ export interface CommandSpec<Options> {
   readonly changes?: boolean;
   /** The command calls kubectl, so it takes --kubeconfig. */
   readonly usesKubectl?: boolean;
-  /** For programs to call; left out of the help. */
-  readonly hidden?: boolean;
   /** Loads its code with `await import()`, which keeps the SDK out of `--help`. */
   run(session: Session, options: Options, ...args: string[]): Promise<ExitCode | void>;
 }
@@ -27,7 +24,6 @@ export interface CommandSpec<Options> {
 export class Registry {
   readonly commands: CommandSpec<never>[] = [];
   readonly groups = new Map<string, string>();
-  readonly extensions: Extensions = { deployChecks: [] };
 
   command<Options>(spec: CommandSpec<Options>): void {
     this.commands.push(spec);

@@ -40,12 +40,8 @@ export function toCliError(error: unknown): CliError {
   return new CliError(name === 'Error' ? message : `${name}: ${message}`);
 }
 
-/** Resolves to undefined when the call fails with one of the named errors, such as `ResourceNotFoundException`. */
-export async function unlessMissing<T>(call: Promise<T>, ...errorNames: string[]): Promise<T | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if (errorNames.includes((error as Error).name)) return undefined;
-    throw error;
-  }
+/** The same failure, with more said after its message. */
+export function withRemark(error: unknown, remark: string): CliError {
+  const { message, exitCode } = toCliError(error);
+  return new CliError(message + remark, exitCode);
 }

@@ -1,10 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Assembly, synthesize } from './assembly';
-import type { Aws, AwsClient } from './aws';
+import type { Aws, AwsClient } from '../aws/connection';
 import { refusal, usageError } from './errors';
-import type { Extensions } from './extensions';
 import type { Io } from './io';
 
 export interface GlobalOptions {
@@ -45,11 +43,9 @@ export class Session {
   private readonly connections = new Map<string, Promise<Aws>>();
   private readonly cleanups = new Set<() => void>();
   private readonly operations = new Set<{ description: string }>();
-  private synthesized?: Promise<Assembly>;
 
   constructor(
     readonly options: GlobalOptions,
-    readonly extensions: Extensions,
     private readonly runtime: Runtime,
   ) {
     this.io = runtime.io;
@@ -99,7 +95,7 @@ export class Session {
     if (this.options.region && region !== this.options.region) {
       throw usageError(`the code is for region ${region}, but --region is ${this.options.region}`);
     }
-    const { Aws } = await import('./aws.js');
+    const { Aws } = await import('../aws/connection.js');
     const key = `${account}/${region}`;
     const onClient = (client: AwsClient): void => {
       this.onClose(() => client.destroy());
@@ -109,16 +105,6 @@ export class Session {
       this.connections.get(key) ?? Aws.connect({ profile: this.options.profile, account, region, onClient });
     this.connections.set(key, connection);
     return connection;
-  }
-
-  /** The app's cloud assembly, synthesized once. */
-  assembly(): Promise<Assembly> {
-    return this.synthesized ?? this.synthesize();
-  }
-
-  /** Synthesizes afresh, as after editing a file. `assembly()` gives this result from then on. */
-  synthesize(extraContext: Record<string, string> = {}): Promise<Assembly> {
-    return (this.synthesized = synthesize(this, extraContext));
   }
 
   /** Runs `work`. If the user interrupts it, they are told that `description` is still running in AWS. */

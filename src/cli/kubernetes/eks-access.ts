@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { DescribeClusterCommand, EKSClient } from '@aws-sdk/client-eks';
 import { STSClient } from '@aws-sdk/client-sts';
+import { describeCluster } from '../aws/eks';
 import type { Cluster } from '../cluster/cluster';
-import { refusal, unlessMissing } from '../framework/errors';
+import { refusal } from '../framework/errors';
 import { writeAtomically } from '../framework/files';
 import type { KubeAccess } from './access';
 
@@ -37,8 +37,7 @@ export async function sessionEksAccess(cluster: Cluster): Promise<KubeAccess> {
 }
 
 async function endpointOf({ aws, manifest: { name } }: Cluster): Promise<KubeAccess['cluster']> {
-  const described = aws.client(EKSClient).send(new DescribeClusterCommand({ name }));
-  const live = (await unlessMissing(described, 'ResourceNotFoundException'))?.cluster;
+  const live = await describeCluster(aws, name);
   if (!live?.endpoint) throw refusal(`cluster ${name} is not running in ${aws.region}; deploy it first`);
   return { server: live.endpoint, 'certificate-authority-data': live.certificateAuthority?.data };
 }

@@ -8,7 +8,6 @@ import { writeAtomically } from '../framework/files';
 import type { Session } from '../framework/session';
 import { lastingEksAccess } from './eks-access';
 import { kubeconfigOf } from './kubeconfig-entry';
-import { selfManagedAccess } from './kubectl';
 import { mergeKubeconfig } from './merge-kubeconfig';
 
 export interface KubeconfigOptions {
@@ -31,7 +30,7 @@ export async function writeKubeconfig(session: Session, options: KubeconfigOptio
   if (session.stopsForDryRun()) return;
 
   const access = await (selfManaged
-    ? selfManagedAccess(cluster, 'kubeconfig')
+    ? (await import('./self-managed-access.js')).adminAccess(cluster, 'kubeconfig')
     : lastingEksAccess(cluster, options.roleArn));
   const entry = kubeconfigOf(name, access, context);
   if (options.print) return session.print(entry, () => stringify(entry, { lineWidth: 0 }).trimEnd());

@@ -1,10 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Cluster } from '../cluster/cluster';
-import { CliError, usageError } from '../framework/errors';
+import { CliError } from '../framework/errors';
 import { type ProgramOptions, type ProgramResult, runProgram } from '../framework/programs';
 import type { Session } from '../framework/session';
-import type { KubeAccess } from './access';
 import { eksAccessRemedy } from './access-remedy';
 import { sessionEksAccess } from './eks-access';
 import { kubeconfigOf } from './kubeconfig-entry';
@@ -40,14 +39,10 @@ export async function connectKubectl(cluster: Cluster): Promise<Kubectl> {
   const { session, manifest } = cluster;
   if (session.options.kubeconfig) return new Kubectl(session, resolve(session.cwd, session.options.kubeconfig));
   const selfManaged = manifest.kind === 'self-managed';
-  const access = await (selfManaged ? selfManagedAccess(cluster, 'session') : sessionEksAccess(cluster));
+  const access = await (selfManaged
+    ? (await import('./self-managed-access.js')).adminAccess(cluster, 'session')
+    : sessionEksAccess(cluster));
   const file = join(session.temporaryDirectory(), 'kubeconfig');
   writeFileSync(file, JSON.stringify(kubeconfigOf(manifest.name, access)), { mode: 0o600 });
   return new Kubectl(session, file, selfManaged ? undefined : eksAccessRemedy);
-}
-
-export function selfManagedAccess(cluster: Cluster, use: 'kubeconfig' | 'session'): Promise<KubeAccess> {
-  const provide = cluster.session.extensions.selfManagedAccess;
-  if (!provide) throw usageError('this command has no access to self-managed clusters; pass --kubeconfig');
-  return provide(cluster, use);
 }

@@ -8,8 +8,9 @@ export function mergeKubeconfig(path: string, text: string, entry: Kubeconfig, m
   const broken = (why: string): Error => usageError(`${path} is not a kubeconfig (${why}); it was left as it is`);
   if (document.errors.length > 0) throw broken(document.errors[0].message.split('\n')[0].replace(/:$/, ''));
   if (document.toJS() === null) return `${text.replace(/[^\n]$/, '$&\n')}${stringify(entry)}`;
-  if (!isMap(document.contents) || (document.get('kind') ?? 'Config') !== 'Config')
+  if (!isMap(document.contents) || (document.get('kind') ?? 'Config') !== 'Config') {
     throw broken('its kind is not Config');
+  }
   checkUserIsFree(path, document.toJS().contexts, entry);
 
   for (const key of ['clusters', 'users', 'contexts'] as const) {

@@ -1,5 +1,5 @@
-import { LOCK_FORMAT, LockFile } from '../../contract/lock-file';
-import { ClusterManifest, NodeGroupManifest } from '../../contract/manifest';
+import { LOCK_FORMAT, type LockFile } from '../../contract/lock-file';
+import type { ClusterManifest, NodeGroupManifest } from '../../contract/manifest';
 import { compareReleases, compareVersions, minorOf } from '../../contract/versions';
 
 /** One cell of the lock file: `lock[table][row][column]`. */
@@ -22,7 +22,9 @@ export function entriesOf(manifest: ClusterManifest, region: string): Entry[] {
   const groups = manifest.nodeGroups
     .filter(({ release }) => release.policy === 'locked')
     .map((group) => groupEntry(group, region));
-  const addons = manifest.addons.filter(({ policy }) => policy === 'locked').map(({ name }) => addonEntry(manifest, name));
+  const addons = manifest.addons
+    .filter(({ policy }) => policy === 'locked')
+    .map(({ name }) => addonEntry(manifest, name));
   return [...new Map([...groups, ...addons].map((entry) => [entryId(entry), entry])).values()];
 }
 

@@ -2,26 +2,28 @@ import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { Annotation } from '../../config/annotations';
 import { LOCKING_CONTEXT, readLockFile } from '../../contract/lock-file';
-import { ClusterManifest } from '../../contract/manifest';
+import type { ClusterManifest } from '../../contract/manifest';
 import { releaseIn } from '../../contract/versions';
+import { type Assembly, environmentOf } from '../app/assembly';
+import { synthesize } from '../app/synthesize';
+import type { Aws } from '../aws/connection';
+import { readParameter } from '../aws/parameters';
 import { declaredClusters, selectCluster } from '../cluster/cluster';
-import { type Assembly, environmentOf } from '../framework/assembly';
-import type { Aws } from '../framework/aws';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import { CliError, usageError } from '../framework/errors';
 import { writeAtomically } from '../framework/files';
 import type { Session } from '../framework/session';
-import { table } from '../framework/table';
-import { readAddonVersions, readParameter } from '../status/catalog';
+import { table } from '../framework/text';
+import { readAddonVersions } from '../status/catalog';
 import { defaultAddonVersion } from '../status/state';
-import { entriesOf, Entry, entryId, laterOf, lockedValue, renderLockFile, Resolved } from './entries';
+import { entriesOf, type Entry, entryId, laterOf, lockedValue, renderLockFile, type Resolved } from './entries';
 
 export interface LockOptions {
   readonly missingOnly?: boolean;
 }
 
 export async function lockCommand(session: Session, options: LockOptions): Promise<void> {
-  const assembly = await session.synthesize({ [LOCKING_CONTEXT]: 'true' });
+  const assembly = await synthesize(session, { [LOCKING_CONTEXT]: 'true' });
   const declared = declaredClusters(assembly);
   const { cluster } = session.options;
   const manifests = cluster === undefined && declared.length > 0 ? declared : [selectCluster(declared, cluster)];

@@ -1,10 +1,13 @@
-import { type Cluster, openCluster } from '../cluster/cluster';
-import { isCreated, readDeployment } from '../cluster/deployment';
+import { isCreated } from '../aws/stack-status';
+import { type Cluster, openCluster, whereDeclared } from '../cluster/cluster';
+import { readDeployment } from '../cluster/deployment';
+import { planCreate } from '../config/editor';
+import { groupOptions } from '../config/group-options';
+import { withFileEdit } from '../config/with-file-edit';
 import { prepareDeploy } from '../deploy/deploy';
 import { selectTargets } from '../deploy/targets';
 import { refusal, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
-import { fileEditor, withFileEdit } from './file-edit';
 import { knownGroups } from './find';
 
 export async function createNodeGroup(
@@ -24,13 +27,12 @@ export async function createNodeGroup(
   const prepare = (from: Cluster, group: string): Promise<() => Promise<void>> =>
     prepareDeploy(from, selectTargets(from.manifest, [group]));
 
-  const editor = fileEditor(cluster);
-  if (editor && !known?.declared) {
-    const edit = await editor.create(cluster, name, options);
+  if (cluster.manifest.configFile && !known?.declared) {
+    const edit = planCreate(cluster, name, options);
     return withFileEdit(cluster, edit, (edited) => prepare(edited, edit.name));
   }
-  const source = cluster.manifest.declaredAt ?? 'the app';
-  const flag = session.extensions.clusterFileEditor?.createOptions.find(
+  const source = whereDeclared(cluster.manifest);
+  const flag = groupOptions().find(
     (option) => options[option.attributeName()] !== (option.negate ? true : option.defaultValue),
   );
   if (flag) throw usageError(`${flag.long} is for adding a group to a cluster file; set it on the group in ${source}`);

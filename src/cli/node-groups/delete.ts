@@ -1,6 +1,8 @@
-import { type Cluster, openCluster } from '../cluster/cluster';
+import { describeFailure } from '../aws/stack-failures';
+import { type Cluster, openCluster, whereDeclared } from '../cluster/cluster';
 import { type DeployedPart, deployedRole, type Deployment, readDeployment } from '../cluster/deployment';
-import { describeFailure } from '../cluster/failures';
+import { planRemove } from '../config/editor';
+import { withFileEdit } from '../config/with-file-edit';
 import { DEFAULT_CONCURRENCY } from '../deploy/cdk-deploy';
 import { checkOwnParameters } from '../deploy/own-parameters';
 import { checkBootstrap, checkLayout } from '../deploy/prerequisites';
@@ -12,7 +14,6 @@ import type { Session } from '../framework/session';
 import type { DrainOptions } from '../kubernetes/drain';
 import { connectKubectl } from '../kubernetes/kubectl';
 import { checkDeletable, deleteStack } from '../teardown/delete-stack';
-import { fileEditor, withFileEdit } from './file-edit';
 import { findGroup } from './find';
 import { readLiveGroup } from './live';
 import { drainGroups, type RunningGroup } from './members';
@@ -29,10 +30,9 @@ export async function deleteNodeGroup(session: Session, options: DeleteOptions, 
   const prepare = (from: Cluster): Promise<() => Promise<void>> =>
     prepareDelete(from, deployment, deployed ? [deployed] : [], options);
 
-  const editor = declared && fileEditor(cluster);
-  if (editor) return withFileEdit(cluster, await editor.remove(cluster, name), prepare);
+  if (declared && cluster.manifest.configFile) return withFileEdit(cluster, planRemove(cluster, name), prepare);
   if (declared) {
-    const source = cluster.manifest.declaredAt ?? 'the app';
+    const source = whereDeclared(cluster.manifest);
     session.warn(`${name} is still declared in ${source}; remove it there, or the next deploy creates it again`);
   }
   const apply = await prepare(cluster);

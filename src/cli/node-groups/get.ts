@@ -1,9 +1,10 @@
 import { NODE_GROUP_LABEL } from '../../contract/deployed';
+import { isBusy, isInReview, needsRepair } from '../aws/stack-status';
 import { openCluster } from '../cluster/cluster';
 import { readDeployment } from '../cluster/deployment';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import type { Session } from '../framework/session';
-import { table } from '../framework/table';
+import { table } from '../framework/text';
 import { findGroup, heldRelease, type KnownGroup, knownGroups } from './find';
 import { type LiveGroup, readLiveGroup } from './live';
 
@@ -60,8 +61,8 @@ function toRow(group: KnownGroup, live?: LiveGroup): GroupRow {
 
 /** The stack's status when it needs attention, and otherwise the group's. */
 function statusOf({ deployed }: KnownGroup, live?: LiveGroup): string {
-  if (!deployed || deployed.status === 'REVIEW_IN_PROGRESS') return 'NOT_DEPLOYED';
-  if (/FAILED|IN_PROGRESS|^ROLLBACK/.test(deployed.status)) return deployed.status;
+  if (!deployed || isInReview(deployed)) return 'NOT_DEPLOYED';
+  if (isBusy(deployed) || needsRepair(deployed)) return deployed.status;
   return live?.status ?? 'MISSING';
 }
 

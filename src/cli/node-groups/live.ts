@@ -1,14 +1,9 @@
-import {
-  type AutoScalingGroup,
-  AutoScalingClient,
-  DescribeAutoScalingGroupsCommand,
-} from '@aws-sdk/client-auto-scaling';
-import { DescribeNodegroupCommand, EKSClient } from '@aws-sdk/client-eks';
 import { NodeGroupOutput } from '../../contract/deployed';
 import type { NodeGroupManifest } from '../../contract/manifest';
+import { describeNodegroup } from '../aws/eks';
+import { describeAutoScalingGroup } from '../aws/instances';
 import type { Cluster } from '../cluster/cluster';
 import type { DeployedPart } from '../cluster/deployment';
-import { unlessMissing } from '../framework/errors';
 
 /** A node group as EKS or Auto Scaling has it now. */
 export interface LiveGroup {
@@ -35,7 +30,7 @@ export async function readLiveGroup(cluster: Cluster, { outputs }: DeployedPart)
   if (!physicalName) return undefined;
   if (outputs[NodeGroupOutput.TYPE] === 'managed') return readManagedGroup(cluster, physicalName, outputs);
 
-  const group = await describeAutoScalingGroup(cluster, physicalName);
+  const group = await describeAutoScalingGroup(cluster.aws, physicalName);
   if (!group) return undefined;
   const overrides = group.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
   const sources = overrides.length > 0 ? overrides : (group.Instances ?? []);
@@ -58,8 +53,7 @@ async function readManagedGroup(
   physicalName: string,
   outputs: Record<string, string>,
 ): Promise<LiveGroup | undefined> {
-  const command = new DescribeNodegroupCommand({ clusterName: manifest.name, nodegroupName: physicalName });
-  const group = (await unlessMissing(aws.client(EKSClient).send(command), 'ResourceNotFoundException'))?.nodegroup;
+  const group = await describeNodegroup(aws, manifest.name, physicalName);
   if (!group) return undefined;
   const { minSize = 0, maxSize = 0, desiredSize = 0 } = group.scalingConfig ?? {};
   return {
@@ -77,9 +71,4 @@ async function readManagedGroup(
     nodeRoleArn: group.nodeRole,
     autoScalingGroupName: group.resources?.autoScalingGroups?.[0]?.name,
   };
-}
-
-export async function describeAutoScalingGroup({ aws }: Cluster, name: string): Promise<AutoScalingGroup | undefined> {
-  const command = new DescribeAutoScalingGroupsCommand({ AutoScalingGroupNames: [name] });
-  return (await aws.client(AutoScalingClient).send(command)).AutoScalingGroups?.[0];
 }

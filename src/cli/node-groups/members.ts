@@ -1,9 +1,10 @@
 import { NODE_GROUP_LABEL } from '../../contract/deployed';
+import { describeAutoScalingGroup } from '../aws/instances';
 import type { Cluster } from '../cluster/cluster';
-import { CliError, refusal, toCliError } from '../framework/errors';
+import { refusal, withRemark } from '../framework/errors';
 import { drainNodes, type DrainOptions, type KubeNode, listNodes } from '../kubernetes/drain';
 import type { Kubectl } from '../kubernetes/kubectl';
-import { describeAutoScalingGroup, type LiveGroup } from './live';
+import type { LiveGroup } from './live';
 
 export interface RunningGroup {
   readonly name: string;
@@ -17,7 +18,7 @@ export interface Machine {
 
 /** The group's instances that are not already on their way out. */
 export async function machinesOf(cluster: Cluster, { autoScalingGroupName }: LiveGroup): Promise<Machine[]> {
-  const group = autoScalingGroupName ? await describeAutoScalingGroup(cluster, autoScalingGroupName) : undefined;
+  const group = autoScalingGroupName ? await describeAutoScalingGroup(cluster.aws, autoScalingGroupName) : undefined;
   return (group?.Instances ?? [])
     .filter(({ LifecycleState = '' }) => !/^(Terminat|Detach)/.test(LifecycleState))
     .map(({ InstanceId = '', AvailabilityZone = '' }) => ({ instanceId: InstanceId, zone: AvailabilityZone }));
@@ -56,8 +57,9 @@ export async function drainGroups(
   let waiting = await nodesOfGroups(cluster, kubectl, groups);
   try {
     for (let round = 0; waiting.length > 0; round++) {
-      if (round === MAX_ROUNDS)
+      if (round === MAX_ROUNDS) {
         throw refusal('new nodes keep joining; take the group out of the autoscaler and try again');
+      }
       await drainNodes(kubectl, waiting, options);
       drained.push(...waiting.map(({ name }) => name));
       const ids = new Set<string | undefined>();
@@ -67,9 +69,8 @@ export async function drainGroups(
       );
     }
   } catch (error) {
-    const { message, exitCode } = toCliError(error);
     const undo = groups.map(({ name }) => `'kube-stacks drain nodegroup ${name} --undo'`).join(', ');
-    throw new CliError(`${message}\nNo node was removed. The nodes stay cordoned until you run ${undo}.`, exitCode);
+    throw withRemark(error, `\nNo node was removed. The nodes stay cordoned until you run ${undo}.`);
   }
   return drained;
 }

@@ -1,18 +1,19 @@
-import { type Cluster, openCluster } from '../cluster/cluster';
+import { type Cluster, openCluster, whereDeclared } from '../cluster/cluster';
 import { readDeployment } from '../cluster/deployment';
+import { planScale } from '../config/editor';
+import { withFileEdit } from '../config/with-file-edit';
 import { prepareDeploy } from '../deploy/deploy';
 import { refuseIfBusy } from '../deploy/stack-states';
 import { selectTargets } from '../deploy/targets';
 import { refusal, usageError } from '../framework/errors';
-import type { GroupSizes } from '../framework/extensions';
 import type { Session } from '../framework/session';
 import { drainNodes, type DrainOptions, listNodes, setSchedulable } from '../kubernetes/drain';
 import { connectKubectl } from '../kubernetes/kubectl';
-import { fileEditor, withFileEdit } from './file-edit';
 import { findGroup, type KnownGroup, runningGroup } from './find';
 import type { LiveGroup } from './live';
 import { type Machine, machinesOf, nodesOn, type RunningGroup } from './members';
 import { chooseMachines, resize, stillLeaving, terminate } from './resize';
+import type { GroupSizes } from './size-options';
 
 export interface ScaleOptions extends GroupSizes, DrainOptions {
   readonly skipDrain?: boolean;
@@ -25,12 +26,12 @@ export async function scaleNodeGroup(session: Session, options: ScaleOptions, na
   const known = findGroup(cluster, await readDeployment(cluster), name);
   if (known.deployed) refuseIfBusy(known.deployed);
   const live = await runningGroup(cluster, known);
-  if (live.status.endsWith('ING'))
+  if (live.status.endsWith('ING')) {
     throw refusal(`${name} is ${live.status}; run the command again when that has ended`);
+  }
 
-  const editor = known.declared && fileEditor(cluster);
-  if (editor) {
-    const edit = await editor.scale(cluster, name, { nodes, nodesMin, nodesMax });
+  if (known.declared && cluster.manifest.configFile) {
+    const edit = planScale(cluster, name, { nodes, nodesMin, nodesMax });
     return withFileEdit(cluster, edit, (edited) => prepareFromFile(edited, known, live, options));
   }
   if (nodes === undefined || (nodesMin ?? nodesMax) !== undefined) {
@@ -48,7 +49,7 @@ export async function scaleNodeGroup(session: Session, options: ScaleOptions, na
 }
 
 function whereAndThen({ manifest }: Cluster, name: string): string {
-  return `in ${manifest.declaredAt ?? 'the app'}, and run 'kube-stacks deploy --targets ${name}'`;
+  return `in ${whereDeclared(manifest)}, and run 'kube-stacks deploy --targets ${name}'`;
 }
 
 function checkBounds(cluster: Cluster, { name, declared }: KnownGroup, live: LiveGroup, nodes: number): void {
@@ -111,8 +112,9 @@ async function drainSurplus(
   const leaving = chooseMachines(machines, nodes, size);
   const draining = nodes.filter((node) => leaving.some(({ instanceId }) => instanceId === node.instanceId));
   session.progress(`Instances to drain and terminate: ${leaving.map(({ instanceId }) => instanceId).join(', ')}`);
-  if (!(await session.confirm(options.force ? 'Go ahead, overriding disruption budgets?' : 'Go ahead?')))
+  if (!(await session.confirm(options.force ? 'Go ahead, overriding disruption budgets?' : 'Go ahead?'))) {
     return undefined;
+  }
   try {
     await drainNodes(kubectl, draining, options);
     return stillLeaving(name, leaving, await machinesOf(cluster, live), size);

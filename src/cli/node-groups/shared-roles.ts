@@ -1,9 +1,11 @@
 import { GetInstanceProfileCommand, IAMClient } from '@aws-sdk/client-iam';
+import { unless } from '../../common/errors';
+import { isCreated } from '../aws/stack-status';
+import { stackResources } from '../aws/stacks';
 import type { Cluster } from '../cluster/cluster';
-import { type DeployedPart, deployedRole, type Deployment, isCreated } from '../cluster/deployment';
-import { stackResources } from '../cluster/stacks';
+import { type DeployedPart, deployedRole, type Deployment } from '../cluster/deployment';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
-import { refusal, unlessMissing } from '../framework/errors';
+import { refusal } from '../framework/errors';
 import { readLiveGroup } from './live';
 
 /** A group's own role and access entry go with its stack, so no other group may still be using them. */
@@ -35,7 +37,7 @@ async function nodeRoles(cluster: Cluster, part: DeployedPart): Promise<string[]
   const roles: string[] = [];
   for (const InstanceProfileName of await physicalIds(cluster, part, 'AWS::IAM::InstanceProfile')) {
     const read = cluster.aws.client(IAMClient).send(new GetInstanceProfileCommand({ InstanceProfileName }));
-    const profile = (await unlessMissing(read, 'NoSuchEntityException'))?.InstanceProfile;
+    const profile = (await unless('NoSuchEntityException', read))?.InstanceProfile;
     roles.push(...(profile?.Roles ?? []).flatMap(({ RoleName }) => RoleName ?? []));
   }
   return roles;

@@ -9,3 +9,9 @@ export function sizeOptions(bounds: { readonly min: string; readonly max: string
     new Option('-M, --nodes-max <count>', bounds.max).argParser(wholeNumber(1)),
   ];
 }
+
+export interface GroupSizes {
+  readonly nodes?: number;
+  readonly nodesMin?: number;
+  readonly nodesMax?: number;
+}

@@ -1,8 +1,9 @@
 import { GetCommandInvocationCommand, SendCommandCommand, SSMClient } from '@aws-sdk/client-ssm';
+import { unless } from '../../common/errors';
 import { hostCommandLine, type HostCommands } from '../../contract/host-commands';
-import type { Aws } from '../framework/aws';
+import type { Aws } from '../aws/connection';
 import { mapBounded, poll, READ_CONCURRENCY } from '../framework/concurrency';
-import { CliError, unlessMissing } from '../framework/errors';
+import { CliError } from '../framework/errors';
 
 type Name = keyof HostCommands;
 type Request<N extends Name> = HostCommands[N]['request'];
@@ -24,12 +25,7 @@ const UNFINISHED = ['Pending', 'InProgress', 'Delayed', 'Cancelling'];
 export class HostError extends CliError {}
 
 /** Runs one of the agent's commands on an instance, through Systems Manager. */
-export async function askHost<N extends Name>(
-  aws: Aws,
-  instanceId: string,
-  name: N,
-  request: Request<N>,
-): Promise<Result<N>> {
+async function askHost<N extends Name>(aws: Aws, instanceId: string, name: N, request: Request<N>): Promise<Result<N>> {
   const ssm = aws.client(SSMClient);
   const command = new SendCommandCommand({
     InstanceIds: [instanceId],
@@ -38,14 +34,14 @@ export async function askHost<N extends Name>(
     TimeoutSeconds: DELIVERY_SECONDS,
     Parameters: { commands: [hostCommandLine(name, request)], executionTimeout: [String(RUN_SECONDS[name])] },
   });
-  const sent = await unlessMissing(ssm.send(command), 'InvalidInstanceId');
+  const sent = await unless('InvalidInstanceId', ssm.send(command));
   if (!sent) throw new HostError(`${instanceId} is not connected to Systems Manager`);
 
   const read = new GetCommandInvocationCommand({ CommandId: sent.Command?.CommandId, InstanceId: instanceId });
   const seconds = DELIVERY_SECONDS + RUN_SECONDS[name];
   const invocation = await poll(async () => {
     // An invocation takes a moment to appear.
-    const seen = await unlessMissing(ssm.send(read), 'InvocationDoesNotExist');
+    const seen = await unless('InvocationDoesNotExist', ssm.send(read));
     return UNFINISHED.includes(seen?.Status ?? 'Pending') ? undefined : seen;
   }, seconds * 1000);
   if (!invocation) throw new HostError(`${instanceId} did not finish '${name}' within ${seconds} seconds`);

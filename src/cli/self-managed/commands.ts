@@ -26,10 +26,4 @@ export function registerSelfManagedCommands(registry: Registry): void {
     changes: true,
     run: async (session, _options, snapshot) => (await import('./restore.js')).restoreCommand(session, snapshot),
   });
-
-  registry.extensions.selfManagedAccess = async (cluster, use) =>
-    (await import('./access.js')).adminAccess(cluster, use);
-  registry.extensions.deployChecks.push(async (cluster, parts) => {
-    if (cluster.manifest.kind === 'self-managed') await (await import('./deploy-check.js')).checkEtcd(cluster, parts);
-  });
 }

@@ -1,13 +1,18 @@
 import { CloudWatchClient, GetMetricStatisticsCommand } from '@aws-sdk/client-cloudwatch';
-import { GetParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
 import { etcdPermitParameter, healthyMembersQuery, replacementProblem } from '../../contract/etcd-health';
 import type { PartManifest } from '../../contract/manifest';
-import { etcdChangeProblem, EtcdOutput, oldestEtcdFor, type SelfManagedDetails } from '../../contract/self-managed';
+import {
+  deployedEtcdShape,
+  etcdChangeProblem,
+  oldestEtcdFor,
+  type SelfManagedDetails,
+} from '../../contract/self-managed';
 import { compareVersions, minorOf } from '../../contract/versions';
+import { readParameter } from '../aws/parameters';
 import type { Cluster } from '../cluster/cluster';
 import { deployedRole, readDeployment } from '../cluster/deployment';
 import { previewTargets } from '../deploy/preview';
-import { refusal, unlessMissing } from '../framework/errors';
+import { refusal } from '../framework/errors';
 
 /** Refuses what the code may not do to the deployed etcd, before any stack starts an update. */
 export async function checkEtcd(cluster: Cluster, parts: PartManifest[]): Promise<void> {
@@ -15,8 +20,7 @@ export async function checkEtcd(cluster: Cluster, parts: PartManifest[]): Promis
   if (!roles.includes('etcd') && !roles.includes('control-plane')) return;
   const deployment = await readDeployment(cluster);
   const [stack] = deployedRole(deployment, 'etcd');
-  const outputs = stack?.outputs ?? {};
-  const deployed = { Version: outputs[EtcdOutput.VERSION], MemberCount: outputs[EtcdOutput.MEMBER_COUNT] };
+  const deployed = deployedEtcdShape(stack?.outputs ?? {});
   if (!deployed.Version) return;
 
   const { version, details, layout } = cluster.manifest;
@@ -51,6 +55,5 @@ async function healthProblem({ aws, manifest: { name } }: Cluster, memberCount: 
   const { Datapoints = [] } = await aws.client(CloudWatchClient).send(query);
   const problem = replacementProblem(Datapoints, name, memberCount);
   if (!problem) return undefined;
-  const permit = aws.client(SSMClient).send(new GetParameterCommand({ Name: etcdPermitParameter(name) }));
-  return (await unlessMissing(permit, 'ParameterNotFound')) ? undefined : problem;
+  return (await readParameter(aws, etcdPermitParameter(name))) === undefined ? problem : undefined;
 }

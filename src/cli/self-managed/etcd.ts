@@ -1,9 +1,9 @@
 import type { EtcdStatus, Snapshot } from '../../contract/host-commands';
+import type { Aws } from '../aws/connection';
 import type { Cluster } from '../cluster/cluster';
-import type { Aws } from '../framework/aws';
 import { ExitCode } from '../framework/errors';
 import type { Session } from '../framework/session';
-import { table } from '../framework/table';
+import { table } from '../framework/text';
 import { askAnyHost } from './ask-host';
 import { openSelfManaged, readFleets, runningInstances } from './hosts';
 

@@ -1,8 +1,9 @@
 import { AutoScalingClient, paginateDescribeAutoScalingGroups } from '@aws-sdk/client-auto-scaling';
+import { allPages } from '../aws/connection';
+import { inService } from '../aws/instances';
+import { type DeployedStack, stackResources } from '../aws/stacks';
 import { type Cluster, openCluster } from '../cluster/cluster';
 import { deployedRole, readDeployment } from '../cluster/deployment';
-import { type DeployedStack, stackResources } from '../cluster/stacks';
-import { allPages } from '../framework/aws';
 import { refusal, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
 
@@ -44,16 +45,13 @@ async function readFleet({ aws }: Cluster, role: Fleet['role'], stack?: Deployed
     { AutoScalingGroupNames: groups.map(({ name }) => name) },
   );
   const live = await allPages(pages, (page) => page.AutoScalingGroups);
-  const inService = (name: string): string[] =>
-    (live.find((group) => group.AutoScalingGroupName === name)?.Instances ?? [])
-      .filter((instance) => instance.LifecycleState === 'InService')
-      .flatMap((instance) => instance.InstanceId ?? []);
+  const serving = (name: string): string[] => inService(live.find((group) => group.AutoScalingGroupName === name));
   return {
     role,
     deployed: true,
     outputs: stack?.outputs ?? {},
-    instances: groups.flatMap(({ name }) => inService(name)),
-    emptyGroups: groups.filter(({ name }) => inService(name).length === 0).map(({ logicalId }) => logicalId),
+    instances: groups.flatMap(({ name }) => serving(name)),
+    emptyGroups: groups.filter(({ name }) => serving(name).length === 0).map(({ logicalId }) => logicalId),
   };
 }
 

@@ -3,7 +3,7 @@ import type { EtcdStatus } from '../../contract/host-commands';
 import { BackupKey } from '../../contract/host-storage';
 import type { Cluster } from '../cluster/cluster';
 import { poll } from '../framework/concurrency';
-import { CliError, refusal, toCliError } from '../framework/errors';
+import { CliError, refusal, withRemark } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { askAnyHost, askEveryHost, HostError } from './ask-host';
 import { isHealthy, readStatus } from './etcd';
@@ -84,7 +84,6 @@ async function explained<T>(state: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    const { message, exitCode } = toCliError(error);
-    throw new CliError(`${message}; ${state}`, exitCode);
+    throw withRemark(error, `; ${state}`);
   }
 }

@@ -1,7 +1,5 @@
-import { EC2Client, paginateDescribeInstances } from '@aws-sdk/client-ec2';
-import { HOST_VERSION_TAG } from '../../contract/self-managed';
+import { describeInstances, hostVersion } from '../aws/instances';
 import type { Cluster } from '../cluster/cluster';
-import { allPages } from '../framework/aws';
 import { readFleets } from './hosts';
 
 /**
@@ -10,13 +8,7 @@ import { readFleets } from './hosts';
  */
 export async function liveVersions(cluster: Cluster): Promise<{ controllers: string[]; etcd: string[] }> {
   const { etcd, controllers } = await readFleets(cluster);
-  const versionsOf = async (instanceIds: string[]): Promise<string[]> => {
-    if (instanceIds.length === 0) return [];
-    const pages = paginateDescribeInstances({ client: cluster.aws.client(EC2Client) }, { InstanceIds: instanceIds });
-    const reservations = await allPages(pages, (page) => page.Reservations);
-    return reservations
-      .flatMap((reservation) => reservation.Instances ?? [])
-      .flatMap((instance) => instance.Tags?.find((tag) => tag.Key === HOST_VERSION_TAG)?.Value ?? []);
-  };
+  const versionsOf = async (instanceIds: string[]): Promise<string[]> =>
+    (await describeInstances(cluster.aws, instanceIds)).flatMap((instance) => hostVersion(instance) ?? []);
   return { controllers: await versionsOf(controllers.instances), etcd: await versionsOf(etcd.instances) };
 }

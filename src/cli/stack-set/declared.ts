@@ -1,6 +1,7 @@
 import { requireKnownFormat, STACK_SET_METADATA_TYPE, type StackSetManifest } from '../../contract/stack-set';
-import { environmentOf, type StackArtifact } from '../framework/assembly';
-import { CliError, usageError } from '../framework/errors';
+import { environmentOf, type StackArtifact } from '../app/assembly';
+import { hasApp, openAssembly } from '../app/synthesize';
+import { usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { SetReader } from './service';
 
@@ -23,11 +24,7 @@ export async function openDeclaredSet(session: Session, name: string): Promise<[
 
 /** The same, or else the set of this name in the user's account and region, which needs no app. */
 export async function openSet(session: Session, name: string): Promise<[SetReader, Declaration | undefined]> {
-  const declarations = await declaredSets(session).catch((error: unknown) => {
-    if (error instanceof CliError && error.message.startsWith('no app found')) return [];
-    throw error;
-  });
-  const declaration = pick(declarations, name);
+  const declaration = hasApp(session) ? pick(await declaredSets(session), name) : undefined;
   return [declaration ? await readerFor(session, declaration) : new SetReader(await session.aws(), name), declaration];
 }
 
@@ -36,7 +33,7 @@ async function readerFor(session: Session, { manifest, stack }: Declaration): Pr
 }
 
 async function declaredSets(session: Session): Promise<Declaration[]> {
-  const entries = (await session.assembly()).entries<StackSetManifest>(STACK_SET_METADATA_TYPE);
+  const entries = (await openAssembly(session)).entries<StackSetManifest>(STACK_SET_METADATA_TYPE);
   try {
     entries.forEach(({ data }) => requireKnownFormat(data));
   } catch (error) {

@@ -1,5 +1,6 @@
 import { CliError, refusal, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
+import { counted } from '../framework/text';
 import { placesIn } from './batches';
 import { openDeclaredSet } from './declared';
 import { compare, removedResources } from './differences';
@@ -7,7 +8,7 @@ import type { DeclaredSet, LiveInstance, LiveSet, Step } from './model';
 import { refuseUnlessOurs, runSteps, untilUndisturbed } from './operations';
 import { type Plan, planDeployment, type PlanOptions } from './plan';
 import { publishAssets, publishTemplate } from './publish';
-import { counted, describeDifferences, describeStep, inoperableAdvice, instanceTable, missingInstance } from './report';
+import { describeDifferences, describeStep, inoperableAdvice, instanceTable, missingInstance } from './report';
 import { requestFor } from './requests';
 import { Resolver } from './resolver';
 import type { SetReader } from './service';

@@ -1,12 +1,11 @@
-import { isDeepStrictEqual } from 'node:util';
-import { isObject, restoreText, type Template } from '../cluster/template';
+import { diffValues } from '../templates/diff';
+import { MASKED, restoreText, type Template } from '../templates/template';
 import {
   type DeclaredInstance,
   type DeclaredSet,
   type Definition,
   type LiveInstance,
   type LiveSet,
-  MASKED,
   nameOf,
   type Values,
 } from './model';
@@ -37,7 +36,7 @@ export function compare(declared: DeclaredSet, live: LiveSet | undefined): Diffe
   const listed = [...existing.values()].filter((instance) => wanted.has(nameOf(instance)));
   const secrets = secretsOf(declared.template);
   return {
-    template: changesBetween(restoreText(live?.template ?? {}, declared.template), declared.template),
+    template: templateChanges(live?.template ?? {}, declared.template),
     settings: live ? settingChanges(live, declared, secrets) : [],
     missing: declared.instances.filter((instance) => !existing.has(nameOf(instance))),
     overrides: declared.instances.flatMap((instance) => {
@@ -78,19 +77,12 @@ function valueChanges(path: string, live: Values, code: Values, secrets: string[
   return changesBetween(masked(live), masked(code), path);
 }
 
-function changesBetween(live: unknown, code: unknown, path = ''): Change[] {
-  if (isDeepStrictEqual(live, code)) return [];
+function templateChanges(live: Template, declared: Template): Change[] {
   // A whole section comes and goes entry by entry.
-  const isSection = /^(Resources|Parameters|Outputs|Mappings|Conditions|Rules)$/.test(path);
-  const [from, to] = isSection ? [live ?? {}, code ?? {}] : [live, code];
-  const alike = (Array.isArray(from) && Array.isArray(to) && from.length === to.length) || (isMap(from) && isMap(to));
-  if (!alike) return [{ path, live, code }];
-  const [before, after] = [new Map(Object.entries(from as object)), new Map(Object.entries(to as object))];
-  return [...new Set([...after.keys(), ...before.keys()])].flatMap((key) =>
-    changesBetween(before.get(key), after.get(key), path ? `${path}.${key}` : key),
-  );
+  const empty = { Parameters: {}, Mappings: {}, Conditions: {}, Rules: {}, Resources: {}, Outputs: {} };
+  return changesBetween({ ...empty, ...restoreText(live, declared) }, { ...empty, ...declared });
 }
 
-function isMap(value: unknown): boolean {
-  return isObject(value) && !Array.isArray(value);
+function changesBetween(live: unknown, code: unknown, top?: string): Change[] {
+  return diffValues(live, code, top).map(({ path, from, to }) => ({ path, live: from, code: to }));
 }

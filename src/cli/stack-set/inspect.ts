@@ -1,6 +1,6 @@
 import { ExitCode } from '../framework/errors';
 import type { Session } from '../framework/session';
-import { table } from '../framework/table';
+import { table } from '../framework/text';
 import { type Declaration, openDeclaredSet, openSet } from './declared';
 import { compare } from './differences';
 import { nameOf, type Place } from './model';

@@ -1,10 +1,7 @@
 import type { Capability, PreferencesManifest } from '../../contract/stack-set';
-import type { Template } from '../cluster/template';
+import type { Template } from '../templates/template';
 
 export type Values = Record<string, string>;
-
-/** What CloudFormation shows in place of a NoEcho value. */
-export const MASKED = '****';
 
 export interface Place {
   readonly account: string;
@@ -78,4 +75,9 @@ export interface RemovalStep {
   readonly kind: 'remove-instances';
   readonly batch: Batch;
   readonly retainStacks: boolean;
+}
+
+export function parameterDefaults({ Parameters = {} }: Template): Values {
+  const withDefault = Object.entries(Parameters).filter(([, { Default }]) => Default !== undefined);
+  return Object.fromEntries(withDefault.map(([name, { Default }]) => [name, String(Default)]));
 }

@@ -39,8 +39,9 @@ export async function untilUndisturbed<T>(session: Session, set: SetReader, atte
 }
 
 export async function refuseUnlessOurs(set: SetReader, live: LiveSet): Promise<void> {
-  if (live.serviceManaged)
+  if (live.serviceManaged) {
     throw refusal(`${set.name} has service-managed permissions, and only self-managed sets are supported`);
+  }
   const owner = await set.owner(live);
   if (owner) {
     throw refusal(
@@ -69,8 +70,9 @@ export async function runSteps<S extends Step>(
     );
     const failure = id && (await follow(session, set, id));
     const left = steps.length - index - 1;
-    if (failure)
+    if (failure) {
       return left > 0 ? `${failure}; ${left} later ${left === 1 ? 'step was' : 'steps were'} not started` : failure;
+    }
   }
   return undefined;
 }

@@ -1,11 +1,12 @@
-import { createHash } from 'node:crypto';
 import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { sha256 } from '../../common/hash';
 import type { StackSetManifest } from '../../contract/stack-set';
-import type { Template } from '../cluster/template';
-import type { Aws } from '../framework/aws';
+import { openAssembly } from '../app/synthesize';
+import type { Aws } from '../aws/connection';
 import { CliError, setupError } from '../framework/errors';
 import { runCdk } from '../framework/programs';
 import type { Session } from '../framework/session';
+import type { Template } from '../templates/template';
 import type { TemplateSource } from './requests';
 
 const MAX_INLINE_BYTES = 51_200;
@@ -13,7 +14,7 @@ const MAX_INLINE_BYTES = 51_200;
 /** Has the user's `cdk` deploy the stacks that hold the set's file assets. */
 export async function publishAssets(session: Session, { assetStacks }: StackSetManifest): Promise<void> {
   if (assetStacks.length === 0) return;
-  const { directory } = await session.assembly();
+  const { directory } = await openAssembly(session);
   const args = ['deploy', ...assetStacks, '--exclusively', `--app=${directory}`, '--require-approval=never'];
   const { exitCode } = await session.inAws("the deployment of the set's asset stacks", () =>
     runCdk(session, args, { stream: true }),
@@ -31,7 +32,7 @@ export async function publishTemplate(
   if (Buffer.byteLength(body) <= MAX_INLINE_BYTES) return { TemplateBody: body };
 
   const Bucket = bucket ?? `cdk-${qualifier}-assets-${aws.account}-${aws.region}`;
-  const Key = `${createHash('sha256').update(body).digest('hex')}.json`;
+  const Key = `${sha256(body)}.json`;
   // Anyone could have taken a name that was worked out rather than given.
   const ExpectedBucketOwner = bucket ? undefined : aws.account;
   try {

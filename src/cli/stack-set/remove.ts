@@ -1,11 +1,13 @@
 import { DeleteStackSetCommand } from '@aws-sdk/client-cloudformation';
-import { CliError, unlessMissing, usageError } from '../framework/errors';
+import { unless } from '../../common/errors';
+import { CliError, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
+import { counted } from '../framework/text';
 import { type Declaration, openSet } from './declared';
 import { type LiveInstance, nameOf } from './model';
 import { missingSet, refuseUnlessOurs, runSteps, untilUndisturbed } from './operations';
 import { planRemoval } from './plan';
-import { counted, inoperableAdvice, instanceTable } from './report';
+import { inoperableAdvice, instanceTable } from './report';
 import { removalRequest } from './requests';
 import { patiently, type SetReader } from './service';
 
@@ -61,10 +63,11 @@ export async function deleteSet(
 
     await remove(session, set, declaration, live.instances, retainStacks);
     const deletion = patiently(() => set.client.send(new DeleteStackSetCommand({ StackSetName: set.name })));
-    await unlessMissing(deletion, 'StackSetNotFoundException');
+    await unless('StackSetNotFoundException', deletion);
     const assetStacks = declaration?.manifest.assetStacks ?? [];
-    if (assetStacks.length > 0)
+    if (assetStacks.length > 0) {
       session.progress(`Its file assets remain: 'cdk destroy ${assetStacks.join(' ')}' removes them.`);
+    }
     await session.print({ name: set.name, deleted: true }, () => `Deleted ${set.name}.`);
   });
 }

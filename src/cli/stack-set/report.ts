@@ -1,13 +1,8 @@
-import { table } from '../framework/table';
+import { brief, counted, section, table } from '../framework/text';
 import type { Change, Differences } from './differences';
 import type { Batch, LiveInstance, Place, Step } from './model';
 
 const SHOWN_ACCOUNTS = 4;
-const SHOWN_CHARACTERS = 120;
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 function describeBatch({ accounts, regions }: Batch): string {
   const who = accounts.length > SHOWN_ACCOUNTS ? counted(accounts.length, 'account') : accounts.join(', ');
@@ -34,12 +29,10 @@ export function describeStep(step: Step): string {
 }
 
 function describeChange({ path, live, code }: Change): string {
-  const brief = (value: unknown): string => {
-    const text = /^Resources\.[^.]+$/.test(path) ? String(Object(value).Type) : JSON.stringify(value);
-    return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}...` : text;
-  };
-  if (live === undefined) return `+ ${path}: ${brief(code)}`;
-  return code === undefined ? `- ${path}: ${brief(live)}` : `~ ${path}: ${brief(live)} -> ${brief(code)}`;
+  const shown = (value: unknown): string =>
+    /^Resources\.[^.]+$/.test(path) ? String(Object(value).Type) : brief(value);
+  if (live === undefined) return `+ ${path}: ${shown(code)}`;
+  return code === undefined ? `- ${path}: ${shown(live)}` : `~ ${path}: ${shown(live)} -> ${shown(code)}`;
 }
 
 /** Empty when nothing differs. */
@@ -47,8 +40,6 @@ export function describeDifferences(differences: Differences, unlistedNote: stri
   const at = ({ account, region }: Place): string => `${account} ${region}`;
   const state = (instance: LiveInstance): string =>
     `! ${at(instance)}: ${instance.status}${instance.reason ? ` (${instance.reason})` : ''}`;
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
   return [
     ...section('Template', differences.template.map(describeChange)),
     ...section('Settings', differences.settings.map(describeChange)),

@@ -1,16 +1,24 @@
 import { join } from 'node:path';
 import type { Value, ValuePart } from '../../contract/stack-set';
-import { type DeployedStack, describeStack } from '../cluster/stacks';
-import type { Template } from '../cluster/template';
-import { environmentOf, type StackArtifact } from '../framework/assembly';
-import type { Aws } from '../framework/aws';
+import { environmentOf, type StackArtifact } from '../app/assembly';
+import { openAssembly } from '../app/synthesize';
+import type { Aws } from '../aws/connection';
+import { type DeployedStack, describeStack } from '../aws/stacks';
 import { setupError, usageError } from '../framework/errors';
 import { readJson } from '../framework/files';
 import type { Session } from '../framework/session';
+import type { Template } from '../templates/template';
 import { placesIn } from './batches';
 import type { Declaration } from './declared';
-import { type DeclaredInstance, type DeclaredSet, type LiveSet, nameOf, type Place, type Values } from './model';
-import { parameterDefaults } from './templates';
+import {
+  type DeclaredInstance,
+  type DeclaredSet,
+  type LiveSet,
+  nameOf,
+  parameterDefaults,
+  type Place,
+  type Values,
+} from './model';
 
 /** Works out the manifest's values. One that only the owning stack knows comes out as undefined. */
 export class Resolver {
@@ -83,7 +91,7 @@ export class Resolver {
     if (typeof part === 'string') return part;
     if ('environment' in part) return this.aws[part.environment];
 
-    const artifact = (await this.session.assembly()).stack(part.artifactId);
+    const artifact = (await openAssembly(this.session)).stack(part.artifactId);
     const stack = this.stacks.get(artifact.id) ?? this.describe(artifact);
     this.stacks.set(artifact.id, stack);
     const value = (await stack)?.outputs[part.output];

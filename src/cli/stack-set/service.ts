@@ -11,11 +11,11 @@ import {
   type StackSetOperation,
   type StackSetOperationResultSummary,
 } from '@aws-sdk/client-cloudformation';
-import type { Aws } from '../framework/aws';
+import { unless } from '../../common/errors';
+import type { Aws } from '../aws/connection';
 import { mapBounded, poll, READ_CONCURRENCY } from '../framework/concurrency';
-import { unlessMissing } from '../framework/errors';
-import { type LiveInstance, type LiveSet, nameOf, type Place, type Values } from './model';
-import { parameterDefaults, parseTemplate } from './templates';
+import { parseTemplate } from '../templates/parse';
+import { type LiveInstance, type LiveSet, nameOf, parameterDefaults, type Place, type Values } from './model';
 
 const TRANSIENT =
   /^(Throttling|TooManyRequests|RequestLimitExceeded|TimeoutError|ServiceUnavailable|InternalFailure|ECONNRESET|EPIPE|ETIMEDOUT)/;
@@ -56,7 +56,7 @@ export class SetReader {
   /** Undefined when there is no such set. Overrides are read for the given places only. */
   async read(withOverrides: Place[] = []): Promise<LiveSet | undefined> {
     const describe = patiently(() => this.client.send(new DescribeStackSetCommand({ StackSetName: this.name })));
-    const set = (await unlessMissing(describe, 'StackSetNotFoundException'))?.StackSet;
+    const set = (await unless('StackSetNotFoundException', describe))?.StackSet;
     if (!set || set.Status === 'DELETED') return undefined;
 
     const template = await parseTemplate(set.TemplateBody ?? '{}');
@@ -100,7 +100,7 @@ export class SetReader {
   /** The operations that are running or waiting to. */
   async activeOperationIds(): Promise<string[]> {
     const list = this.pages((input) => this.client.send(new ListStackSetOperationsCommand(input)));
-    const operations = (await unlessMissing(list, 'StackSetNotFoundException')) ?? [];
+    const operations = (await unless('StackSetNotFoundException', list)) ?? [];
     return operations.filter(({ Status }) => isActive(Status)).flatMap(({ OperationId }) => OperationId ?? []);
   }
 

@@ -1,10 +1,9 @@
 import { EKSClient, paginateDescribeAddonVersions, paginateDescribeClusterVersions } from '@aws-sdk/client-eks';
-import { GetParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
 import { releaseIn } from '../../contract/versions';
-import { allPages, type Aws } from '../framework/aws';
+import { allPages, type Aws } from '../aws/connection';
+import { readParameter } from '../aws/parameters';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
-import { unlessMissing } from '../framework/errors';
-import { Catalog, ClusterState, OfferedAddon, OfferedVersion } from './state';
+import type { Catalog, ClusterState, OfferedAddon, OfferedVersion } from './state';
 
 export async function readCatalog(aws: Aws, { manifest, addons }: ClusterState): Promise<Catalog> {
   const published = await readEach(
@@ -30,11 +29,6 @@ async function readEach<T>(keys: string[], read: (key: string) => Promise<T>): P
   return new Map(
     await mapBounded([...new Set(keys)], READ_CONCURRENCY, async (key) => [key, await read(key)] as const),
   );
-}
-
-export async function readParameter(aws: Aws, Name: string): Promise<string | undefined> {
-  const call = aws.client(SSMClient).send(new GetParameterCommand({ Name }));
-  return (await unlessMissing(call, 'ParameterNotFound'))?.Parameter?.Value;
 }
 
 export async function readAddonVersions(aws: Aws, addonName: string): Promise<OfferedAddon[]> {

@@ -1,9 +1,6 @@
 import type { Registry } from '../framework/command';
 
 export function registerStatusCommands(registry: Registry): void {
-  registry.extensions.deployChecks.push(async (cluster, parts) =>
-    (await import('./behind.js')).refuseCodeBehindLive(cluster, parts),
-  );
   registry.command({
     usage: 'status',
     summary: 'Compare the code, the stacks and the live cluster',

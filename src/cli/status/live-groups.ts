@@ -1,27 +1,24 @@
-import { EC2Client, type Instance, paginateDescribeInstances } from '@aws-sdk/client-ec2';
-import { DescribeNodegroupCommand, EKSClient, type Nodegroup, paginateListNodegroups } from '@aws-sdk/client-eks';
+import { EKSClient, type Nodegroup, paginateListNodegroups } from '@aws-sdk/client-eks';
 import { NodeGroupOutput } from '../../contract/deployed';
-import { HOST_VERSION_TAG } from '../../contract/self-managed';
 import { compareVersions } from '../../contract/versions';
+import { allPages } from '../aws/connection';
+import { describeNodegroup } from '../aws/eks';
+import { describeAutoScalingGroup, describeInstances, hostVersion, inService } from '../aws/instances';
 import type { Cluster } from '../cluster/cluster';
-import { DeployedPart, deployedRole, Deployment } from '../cluster/deployment';
-import { allPages, type Aws } from '../framework/aws';
+import { type DeployedPart, deployedRole, type Deployment } from '../cluster/deployment';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
-import { unlessMissing } from '../framework/errors';
-import { describeAutoScalingGroup } from '../node-groups/live';
-import { LiveGroup } from './state';
+import type { GroupState } from './state';
 
 /** Every managed group of the cluster, whoever made it: they all have to keep up with the control plane. */
-export async function readManagedGroups({ aws, manifest }: Cluster, deployment: Deployment): Promise<LiveGroup[]> {
+export async function readManagedGroups({ aws, manifest }: Cluster, deployment: Deployment): Promise<GroupState[]> {
   const eks = aws.client(EKSClient);
   const clusterName = manifest.name;
   const parts = new Map(
     deployedRole(deployment, 'node-group').map((part) => [part.outputs[NodeGroupOutput.PHYSICAL_NAME], part]),
   );
   const names = await allPages(paginateListNodegroups({ client: eks }, { clusterName }), (page) => page.nodegroups);
-  const found = await mapBounded(names, READ_CONCURRENCY, async (nodegroupName): Promise<LiveGroup[]> => {
-    const call = eks.send(new DescribeNodegroupCommand({ clusterName, nodegroupName }));
-    const group = (await unlessMissing(call, 'ResourceNotFoundException'))?.nodegroup;
+  const found = await mapBounded(names, READ_CONCURRENCY, async (nodegroupName): Promise<GroupState[]> => {
+    const group = await describeNodegroup(aws, clusterName, nodegroupName);
     if (!group) return [];
     const part = parts.get(nodegroupName);
     return [
@@ -56,25 +53,21 @@ function surgeOf({ updateConfig, scalingConfig, subnets = [] }: Nodegroup): numb
   return Math.max(2 * subnets.length, Math.ceil(unavailable));
 }
 
-export async function readAutoScalingGroups(cluster: Cluster, deployment: Deployment): Promise<LiveGroup[]> {
+export async function readAutoScalingGroups(cluster: Cluster, deployment: Deployment): Promise<GroupState[]> {
   const parts = deployedRole(deployment, 'node-group').filter(
     ({ outputs }) => outputs[NodeGroupOutput.TYPE] === 'auto-scaling',
   );
   return (await mapBounded(parts, READ_CONCURRENCY, (part) => readAutoScalingGroup(cluster, part))).flat();
 }
 
-async function readAutoScalingGroup(cluster: Cluster, part: DeployedPart): Promise<LiveGroup[]> {
-  const group = await describeAutoScalingGroup(cluster, part.outputs[NodeGroupOutput.PHYSICAL_NAME]);
+async function readAutoScalingGroup(cluster: Cluster, part: DeployedPart): Promise<GroupState[]> {
+  const group = await describeAutoScalingGroup(cluster.aws, part.outputs[NodeGroupOutput.PHYSICAL_NAME]);
   if (!group) return [];
-  const serving = (group.Instances ?? []).filter(({ LifecycleState }) => LifecycleState === 'InService');
-  const instances = await describeInstances(
-    cluster.aws,
-    serving.map(({ InstanceId }) => InstanceId!),
-  );
+  const instances = await describeInstances(cluster.aws, inService(group));
   // Where instances differ, the one that its stack does not account for is the one to show.
   const oddOne = (values: (string | undefined)[], deployed: string): string | undefined =>
     values.find((value) => value !== undefined && value !== deployed) ?? (values.length > 0 ? deployed : undefined);
-  const versions = instances.map(({ Tags }) => Tags?.find(({ Key }) => Key === HOST_VERSION_TAG)?.Value);
+  const versions = instances.map(hostVersion);
   const images = instances.map(({ ImageId }) => ImageId);
   const deployedVersion = part.outputs[NodeGroupOutput.VERSION];
   return [
@@ -89,10 +82,4 @@ async function readAutoScalingGroup(cluster: Cluster, part: DeployedPart): Promi
       surge: Math.min(instances.length, 1),
     },
   ];
-}
-
-async function describeInstances(aws: Aws, InstanceIds: string[]): Promise<Instance[]> {
-  if (InstanceIds.length === 0) return [];
-  const pages = paginateDescribeInstances({ client: aws.client(EC2Client) }, { InstanceIds });
-  return (await allPages(pages, (page) => page.Reservations)).flatMap(({ Instances }) => Instances ?? []);
 }

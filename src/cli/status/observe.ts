@@ -1,14 +1,15 @@
-import { DescribeAddonCommand, DescribeClusterCommand, EKSClient, paginateListAddons } from '@aws-sdk/client-eks';
-import { ClusterManifest, UNRESOLVED } from '../../contract/manifest';
+import { EKSClient, paginateListAddons } from '@aws-sdk/client-eks';
+import { type ClusterManifest, UNRESOLVED } from '../../contract/manifest';
 import { compareVersions } from '../../contract/versions';
+import { allPages, type Aws } from '../aws/connection';
+import { describeAddon, describeCluster } from '../aws/eks';
+import { isCreated, isInReview } from '../aws/stack-status';
 import type { Cluster } from '../cluster/cluster';
-import { deployedRole, Deployment, isCreated, readDeployment } from '../cluster/deployment';
-import { allPages } from '../framework/aws';
+import { deployedRole, type Deployment, readDeployment } from '../cluster/deployment';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
-import { unlessMissing } from '../framework/errors';
 import { liveVersions } from '../self-managed/versions';
 import { readAutoScalingGroups, readManagedGroups } from './live-groups';
-import { ClusterState, LiveAddon, StackState } from './state';
+import type { ClusterState, LiveAddon, StackState } from './state';
 
 type Live = Pick<ClusterState, 'controlPlane' | 'etcd' | 'groups' | 'addons'>;
 
@@ -19,8 +20,7 @@ export async function observe(cluster: Cluster): Promise<ClusterState> {
   const deployment = await readDeployment(cluster);
   const stacks = new Map<string, StackState>();
   for (const [id, stack] of [['Root', deployment.root] as const, ...deployment.parts]) {
-    // A change set that was never run leaves a stack in review, with nothing in it.
-    if (!stack || stack.status === 'REVIEW_IN_PROGRESS') continue;
+    if (!stack || isInReview(stack)) continue;
     stacks.set(id, { name: stack.stackName, status: stack.status, outputs: stack.outputs });
   }
   const orphans = deployedRole(deployment, 'node-group').flatMap((part) => (part.orphan ? (part.nodeGroup ?? []) : []));
@@ -42,11 +42,10 @@ function withoutUnresolvedPins(manifest: ClusterManifest): ClusterManifest {
 }
 
 async function observeEks(cluster: Cluster, deployment: Deployment): Promise<Live> {
-  const eks = cluster.aws.client(EKSClient);
   const { name } = cluster.manifest;
-  const found = await unlessMissing(eks.send(new DescribeClusterCommand({ name })), 'ResourceNotFoundException');
-  if (!found?.cluster) return NOTHING_RUNS;
-  const { version = '', status = '', resourcesVpcConfig, upgradePolicy } = found.cluster;
+  const found = await describeCluster(cluster.aws, name);
+  if (!found) return NOTHING_RUNS;
+  const { version = '', status = '', resourcesVpcConfig, upgradePolicy } = found;
   return {
     controlPlane: {
       version,
@@ -57,15 +56,15 @@ async function observeEks(cluster: Cluster, deployment: Deployment): Promise<Liv
     },
     etcd: [],
     groups: [...(await readManagedGroups(cluster, deployment)), ...(await readAutoScalingGroups(cluster, deployment))],
-    addons: await readAddons(eks, name),
+    addons: await readAddons(cluster.aws, name),
   };
 }
 
-async function readAddons(eks: EKSClient, clusterName: string): Promise<LiveAddon[]> {
-  const names = await allPages(paginateListAddons({ client: eks }, { clusterName }), (page) => page.addons);
+async function readAddons(aws: Aws, clusterName: string): Promise<LiveAddon[]> {
+  const pages = paginateListAddons({ client: aws.client(EKSClient) }, { clusterName });
+  const names = await allPages(pages, (page) => page.addons);
   const found = await mapBounded(names, READ_CONCURRENCY, async (name) => {
-    const call = eks.send(new DescribeAddonCommand({ clusterName, addonName: name }));
-    const addon = (await unlessMissing(call, 'ResourceNotFoundException'))?.addon;
+    const addon = await describeAddon(aws, clusterName, name);
     return addon ? [{ name, version: addon.addonVersion ?? '', status: addon.status ?? '' }] : [];
   });
   return found.flat();

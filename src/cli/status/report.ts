@@ -1,7 +1,7 @@
 import { compareVersions, minorOf } from '../../contract/versions';
-import { table } from '../framework/table';
-import { isDrift, labelOf, StatusRow, statusRows } from './rows';
-import { Catalog, ClusterState, compatibleAddonVersions, OfferedVersion } from './state';
+import { table } from '../framework/text';
+import { isDrift, labelOf, type StatusRow, statusRows } from './rows';
+import { type Catalog, type ClusterState, compatibleAddonVersions, type OfferedVersion } from './state';
 
 export interface StatusReport {
   readonly cluster: string;

@@ -1,10 +1,11 @@
 import { addonOutput, AddonsOutput, ControlPlaneOutput, NodeGroupOutput } from '../../contract/deployed';
-import { AddonManifest, ClusterManifest, NodeGroupManifest } from '../../contract/manifest';
-import { EtcdOutput, SelfManagedDetails } from '../../contract/self-managed';
+import type { AddonManifest, ClusterManifest, NodeGroupManifest } from '../../contract/manifest';
+import { EtcdOutput, type SelfManagedDetails } from '../../contract/self-managed';
 import { compareReleases, compareVersions, minorDistance } from '../../contract/versions';
-import { wayForward } from '../cluster/failures';
-import { ClusterState, isFailed, liveGroup, outputOf, partOfGroup, partWithRole, sourceOf } from './state';
-import { Order, Verdict, verdictOf } from './verdict';
+import { wayForward } from '../aws/stack-failures';
+import { needsRepair } from '../aws/stack-status';
+import { type ClusterState, liveGroup, outputOf, partOfGroup, partWithRole, sourceOf } from './state';
+import { type Order, type Verdict, verdictOf } from './verdict';
 
 export interface StatusRow {
   readonly component: 'control-plane' | 'etcd' | 'addon' | 'node-group' | 'release' | 'stack';
@@ -39,7 +40,7 @@ export function statusRows(state: ClusterState): StatusRow[] {
     ...manifest.nodeGroups.flatMap((group) => groupRows(state, group)),
     ...undeclaredRows(state),
     ...[...state.stacks]
-      .filter(([, stack]) => isFailed(stack.status))
+      .filter(([, stack]) => needsRepair(stack))
       .map(([part, stack]): StatusRow => ({
         component: 'stack',
         name: part,
@@ -198,5 +199,7 @@ export function reasonsBehind(state: ClusterState, partIds: string[]): string[] 
 
 /** A rollback always refuses this, so it is no advice. */
 function lowersKubeadmMinor({ manifest, controlPlane }: ClusterState): boolean {
-  return manifest.kind === 'self-managed' && minorDistance(manifest.version, controlPlane?.version ?? manifest.version) < 0;
+  return (
+    manifest.kind === 'self-managed' && minorDistance(manifest.version, controlPlane?.version ?? manifest.version) < 0
+  );
 }

@@ -1,4 +1,4 @@
-import { ClusterManifest, PartManifest, PartRole } from '../../contract/manifest';
+import type { ClusterManifest, PartManifest, PartRole } from '../../contract/manifest';
 import { compareVersions } from '../../contract/versions';
 
 /** The code, the deployed stacks and the live cluster at one moment. Every decision is a function of this. */
@@ -12,7 +12,7 @@ export interface ClusterState {
   /** The version of each member of a self-managed cluster's etcd. */
   readonly etcd: string[];
   /** Includes the managed groups that this app does not declare. */
-  readonly groups: LiveGroup[];
+  readonly groups: GroupState[];
   readonly addons: LiveAddon[];
 }
 
@@ -32,7 +32,7 @@ export interface LiveControlPlane {
   readonly extendedSupport: boolean;
 }
 
-export interface LiveGroup {
+export interface GroupState {
   /** The name in the code; for a group that the code does not declare, its name in AWS. */
   readonly name: string;
   readonly declared: boolean;
@@ -86,7 +86,7 @@ export function outputOf(state: ClusterState, partId: string | undefined, output
   return partId === undefined ? undefined : state.stacks.get(partId)?.outputs[output];
 }
 
-export function liveGroup(state: ClusterState, name: string): LiveGroup | undefined {
+export function liveGroup(state: ClusterState, name: string): GroupState | undefined {
   return state.groups.find((group) => group.declared && group.name === name);
 }
 
@@ -94,10 +94,6 @@ export function liveGroup(state: ClusterState, name: string): LiveGroup | undefi
 export function sourceOf(manifest: ClusterManifest): string {
   const place = manifest.configFile ?? manifest.declaredAt;
   return place ? `${manifest.path} (${place})` : manifest.path;
-}
-
-export function isFailed(stackStatus: string): boolean {
-  return stackStatus.endsWith('_FAILED') || stackStatus === 'ROLLBACK_COMPLETE';
 }
 
 /** The version that EKS installs when none is named. */

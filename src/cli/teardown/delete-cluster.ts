@@ -5,6 +5,7 @@ import { DEFAULT_CONCURRENCY } from '../deploy/cdk-deploy';
 import { mapBounded } from '../framework/concurrency';
 import { refusal } from '../framework/errors';
 import type { Session } from '../framework/session';
+import { section } from '../framework/text';
 import { checkDeletable, deleteStack } from './delete-stack';
 import { type Survey, survey } from './survey';
 import { findLeftovers, nameOf, sweep } from './sweep';
@@ -37,14 +38,14 @@ export async function deleteCluster(session: Session, options: { concurrency?: n
     ),
     section('To be retained:', retained),
   ];
-  session.progress(preview.filter(Boolean).join('\n'));
+  session.progress(preview.flat().join('\n'));
   const go = await session.confirm(
     `Delete cluster ${name} in ${cluster.aws.account}/${cluster.aws.region}, with all that runs in it?`,
   );
   const removed = go ? await tearDown(cluster, deployment, found, options.concurrency) : own.map(nameOf);
   if (go) session.progress(`Deleted cluster ${name}.`);
   await session.print({ stacks: names, removed, retained: found.retained }, () =>
-    go ? section('Retained:', retained) : '',
+    go ? section('Retained:', retained).join('\n') : '',
   );
 }
 
@@ -65,12 +66,13 @@ async function tearDown(
   if (ownsVpc && foreign.length > 0) {
     const heading = `the cluster is gone, but its VPC ${site.vpcId} still holds what is not provably the cluster's:`;
     throw refusal(
-      `${section(heading, foreign.map(nameOf))}\nRemove these, and run the command again to delete the rest.`,
+      `${section(heading, foreign.map(nameOf)).join('\n')}\nRemove these, and run the command again to delete the rest.`,
     );
   }
   // The user's own resources in a root may need the network and the function, so the root deletes those in order.
-  for (const stack of deployment.root ? [deployment.root] : partsWith(deployment, FOUNDATIONS))
+  for (const stack of deployment.root ? [deployment.root] : partsWith(deployment, FOUNDATIONS)) {
     await deleteStack(cluster, stack);
+  }
   return [...new Set(removed)];
 }
 
@@ -84,8 +86,4 @@ async function deleteGroups(cluster: Cluster, groups: DeployedPart[], concurrenc
 
 function partsWith(deployment: Deployment, roles: PartRole[]): DeployedPart[] {
   return roles.flatMap((role) => deployedRole(deployment, role));
-}
-
-function section(heading: string, lines: string[]): string {
-  return lines.length === 0 ? '' : [heading, ...lines.map((line) => `  ${line}`)].join('\n');
 }

@@ -1,9 +1,9 @@
 import { CloudFormationClient, DeleteStackCommand } from '@aws-sdk/client-cloudformation';
+import type { Aws } from '../aws/connection';
+import { failureCause } from '../aws/stack-failures';
+import { type DeployedStack, describeStack, importersOf } from '../aws/stacks';
 import type { Cluster } from '../cluster/cluster';
-import { failureCause } from '../cluster/failures';
-import { type DeployedStack, describeStack, importersOf } from '../cluster/stacks';
 import { refuseIfBusy } from '../deploy/stack-states';
-import type { Aws } from '../framework/aws';
 import { mapBounded, poll, READ_CONCURRENCY } from '../framework/concurrency';
 import { CliError, refusal } from '../framework/errors';
 
@@ -18,8 +18,9 @@ export async function checkDeletable(aws: Aws, stacks: DeployedStack[]): Promise
     }
     for (const name of stack.exportNames) {
       const users = (await importersOf(aws, name)).filter((importer) => !names.includes(importer));
-      if (users.length > 0)
+      if (users.length > 0) {
         throw refusal(`${users.join(', ')} still imports ${name}; remove that use and deploy it first`);
+      }
     }
   });
 }

@@ -1,3 +1,5 @@
+import { OWNERSHIP_TAG_PREFIX } from '../../contract/deployed';
+
 export type Tags = Record<string, string>;
 
 /** Something in a cluster's VPC that CloudFormation may know nothing of. */
@@ -12,13 +14,12 @@ export interface VpcResource {
 
 /** The tags by which Kubernetes's controllers, Karpenter, the VPC CNI and Auto Mode name a cluster. */
 const NAMING_TAGS = ['elbv2.k8s.aws/cluster', 'cluster.k8s.amazonaws.com/name', 'eks:eks-cluster-name'];
-const OWNER_PREFIX = 'kubernetes.io/cluster/';
 
 /** True only if the tags name this cluster as the owner, and no other cluster as an owner or a user. */
 export function belongsTo(cluster: string, tags: Tags): boolean {
   const claims = Object.entries(tags).flatMap(([key, value]) => {
     if (NAMING_TAGS.includes(key)) return [value === cluster];
-    return key.startsWith(OWNER_PREFIX) ? [key === OWNER_PREFIX + cluster && value === 'owned'] : [];
+    return key.startsWith(OWNERSHIP_TAG_PREFIX) ? [key === OWNERSHIP_TAG_PREFIX + cluster && value === 'owned'] : [];
   });
   return claims.length > 0 && claims.every(Boolean);
 }

@@ -1,12 +1,14 @@
 import { DescribeSecurityGroupsCommand, EC2Client, paginateDescribeVolumes } from '@aws-sdk/client-ec2';
-import { DescribeClusterCommand, EKSClient } from '@aws-sdk/client-eks';
-import { NetworkOutput } from '../../contract/deployed';
+import { unless } from '../../common/errors';
+import { NetworkOutput, OWNERSHIP_TAG_PREFIX } from '../../contract/deployed';
+import { allPages } from '../aws/connection';
+import { describeCluster } from '../aws/eks';
+import { isCreated } from '../aws/stack-status';
+import { type DeployedStack, deployedTemplate, stackResources } from '../aws/stacks';
 import type { Cluster } from '../cluster/cluster';
-import { deployedRole, type Deployment, isCreated } from '../cluster/deployment';
-import { type DeployedStack, deployedTemplate, stackResources } from '../cluster/stacks';
-import { allPages } from '../framework/aws';
+import { deployedRole, type Deployment } from '../cluster/deployment';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
-import { refusal, unlessMissing } from '../framework/errors';
+import { refusal } from '../framework/errors';
 import { readLiveGroup } from '../node-groups/live';
 import type { Site } from './sweep';
 
@@ -61,8 +63,7 @@ export async function survey(cluster: Cluster, deployment: Deployment, stacks: D
 }
 
 async function vpcOfUnprotectedEks({ aws, manifest: { name } }: Cluster): Promise<string | undefined> {
-  const described = aws.client(EKSClient).send(new DescribeClusterCommand({ name }));
-  const live = (await unlessMissing(described, 'ResourceNotFoundException'))?.cluster;
+  const live = await describeCluster(aws, name);
   if (live?.deletionProtection) {
     throw refusal(
       `cluster ${name} has deletion protection; turn it off in the code and run 'kube-stacks deploy --targets control-plane'`,
@@ -74,12 +75,12 @@ async function vpcOfUnprotectedEks({ aws, manifest: { name } }: Cluster): Promis
 async function vpcOfGroup({ aws }: Cluster, id?: string): Promise<string | undefined> {
   if (!id) return undefined;
   const described = aws.client(EC2Client).send(new DescribeSecurityGroupsCommand({ GroupIds: [id] }));
-  return (await unlessMissing(described, 'InvalidGroup.NotFound'))?.SecurityGroups?.[0]?.VpcId;
+  return (await unless('InvalidGroup.NotFound', described))?.SecurityGroups?.[0]?.VpcId;
 }
 
 /** The disks of persistent volumes hold data, so they are reported and never removed. */
 async function volumesOf({ aws, manifest }: Cluster): Promise<Retained[]> {
-  const Filters = [{ Name: 'tag-key', Values: [`kubernetes.io/cluster/${manifest.name}`] }];
+  const Filters = [{ Name: 'tag-key', Values: [OWNERSHIP_TAG_PREFIX + manifest.name] }];
   const volumes = await allPages(
     paginateDescribeVolumes({ client: aws.client(EC2Client) }, { Filters }),
     (page) => page.Volumes,

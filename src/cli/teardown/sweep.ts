@@ -32,8 +32,9 @@ export async function sweep(cluster: Cluster, site: Site, { last }: { last: bool
       if (!seen.has(nameOf(resource))) session.progress(`Removing ${nameOf(resource)}...`);
       seen.add(nameOf(resource));
       try {
-        if (resource.kind === 'security group' && site.vpcId)
+        if (resource.kind === 'security group' && site.vpcId) {
           await revokeRulesFrom(aws, site.vpcId, resource.id, mayEdit);
+        }
         await removeVpcResource(aws, resource);
       } catch (error) {
         const { name, message } = error as Error;
@@ -43,7 +44,8 @@ export async function sweep(cluster: Cluster, site: Site, { last }: { last: bool
     return left.length === 0 || undefined;
   }, SWEEP_TIMEOUT_MS);
   // Until the last sweep, a controller on Fargate or in the control plane may replace whatever is removed.
-  if (!done && last)
+  if (!done && last) {
     throw new CliError(`still in use: ${left.map(nameOf).join(', ')}; free them and run the command again`);
+  }
   return [...seen];
 }

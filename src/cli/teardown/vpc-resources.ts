@@ -23,11 +23,11 @@ import {
   paginateDescribeLoadBalancers,
   paginateDescribeTargetGroups,
 } from '@aws-sdk/client-elastic-load-balancing-v2';
-import { allPages, type Aws } from '../framework/aws';
+import { allPages, type Aws } from '../aws/connection';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import type { Tags, VpcResource } from './ownership';
 
-export function toTags(list: { Key?: string; Value?: string }[] = []): Tags {
+function toTags(list: { Key?: string; Value?: string }[] = []): Tags {
   return Object.fromEntries(list.map(({ Key, Value }) => [Key, Value ?? '']));
 }
 

@@ -6,7 +6,10 @@ import type { StatusOptions } from './status';
 export function registerTerraformCommands(registry: Registry): void {
   const shared = (): Option[] => [
     new Option('--dir <folder>', 'the initialized Terraform configuration; by default the current folder'),
-    new Option('--binary <program>', 'the program to run; by default tofu if it initialized the folder, else terraform, else tofu'),
+    new Option(
+      '--binary <program>',
+      'the program to run; by default tofu if it initialized the folder, else terraform, else tofu',
+    ),
     new Option('--var-file <file>', 'a variable file, relative to --dir; repeat it for several').argParser(
       (file: string, earlier: string[] = []) => [...earlier, file],
     ),

@@ -1,6 +1,6 @@
 import { compareReleases, compareVersions } from '../../contract/versions';
-import { Order, Verdict, verdictOf } from '../status/verdict';
-import { EksResource, TrackedVersion } from './show-json';
+import { type Order, type Verdict, verdictOf } from '../status/verdict';
+import type { EksResource, TrackedVersion } from './show-json';
 
 export interface LiveResource {
   /** By Terraform's argument name. */
@@ -15,7 +15,7 @@ export interface Comparison extends TrackedVersion {
   readonly order: Order;
 }
 
-export const HIDDEN = '(sensitive)';
+const HIDDEN = '(sensitive)';
 
 export function compare(resource: EksResource, found: LiveResource | undefined): Comparison[] {
   return resource.versions.map((version) => {

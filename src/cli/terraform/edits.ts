@@ -1,5 +1,5 @@
-import { changedElsewhere, Comparison } from './compare';
-import { Origins, placeId, Written } from './trace';
+import { changedElsewhere, type Comparison } from './compare';
+import { type Origins, placeId, type Written } from './trace';
 
 export interface Edit {
   readonly place: Written;

@@ -152,6 +152,6 @@ class Scanner {
 }
 
 /** The value of an expression that is a single literal. */
-export function constantIn(expression: Expression): string | undefined {
+function constantIn(expression: Expression): string | undefined {
   return expression.length === 1 && expression[0].kind === 'literal' ? expression[0].value : undefined;
 }

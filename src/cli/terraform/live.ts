@@ -1,9 +1,10 @@
-import { DescribeAddonCommand, DescribeClusterCommand, DescribeNodegroupCommand, EKSClient } from '@aws-sdk/client-eks';
+import type { Aws } from '../aws/connection';
+import { describeAddon, describeCluster, describeNodegroup } from '../aws/eks';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
-import { CliError, toCliError, unlessMissing } from '../framework/errors';
+import { CliError, toCliError } from '../framework/errors';
 import type { Session } from '../framework/session';
-import { compare, Comparison, LiveResource } from './compare';
-import { EksResource } from './show-json';
+import { compare, type Comparison, type LiveResource } from './compare';
+import type { EksResource } from './show-json';
 
 export async function compareWithLive(session: Session, resources: EksResource[]): Promise<Comparison[]> {
   const read = async (resource: EksResource): Promise<Comparison[]> =>
@@ -14,9 +15,9 @@ export async function compareWithLive(session: Session, resources: EksResource[]
 async function readLive(session: Session, resource: EksResource): Promise<LiveResource | undefined> {
   if (!resource.arn) return undefined;
   const [, , , region, account] = resource.arn.split(':');
-  const eks = (await session.aws({ account, region })).client(EKSClient);
+  const aws = await session.aws({ account, region });
   try {
-    return await unlessMissing(describe(eks, resource), 'ResourceNotFoundException');
+    return await describe(aws, resource);
   } catch (error) {
     // AWS's messages quote the resource's name.
     if (!resource.sensitiveNames) throw error;
@@ -24,16 +25,20 @@ async function readLive(session: Session, resource: EksResource): Promise<LiveRe
   }
 }
 
-async function describe(eks: EKSClient, { kind, clusterName, name }: EksResource): Promise<LiveResource> {
+async function describe(
+  aws: Aws,
+  { kind, clusterName = '', name = '' }: EksResource,
+): Promise<LiveResource | undefined> {
   if (kind === 'cluster') {
-    const { cluster } = await eks.send(new DescribeClusterCommand({ name }));
-    return { versions: { version: cluster?.version } };
+    const cluster = await describeCluster(aws, name);
+    return cluster && { versions: { version: cluster.version } };
   }
   if (kind === 'addon') {
-    const { addon } = await eks.send(new DescribeAddonCommand({ clusterName, addonName: name }));
-    return { versions: { addon_version: addon?.addonVersion } };
+    const addon = await describeAddon(aws, clusterName, name);
+    return addon && { versions: { addon_version: addon.addonVersion } };
   }
-  const { nodegroup } = await eks.send(new DescribeNodegroupCommand({ clusterName, nodegroupName: name }));
-  const versions = { version: nodegroup?.version, release_version: nodegroup?.releaseVersion };
-  return { versions, amiType: nodegroup?.amiType };
+  const group = await describeNodegroup(aws, clusterName, name);
+  return (
+    group && { versions: { version: group.version, release_version: group.releaseVersion }, amiType: group.amiType }
+  );
 }

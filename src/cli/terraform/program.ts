@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CliError, setupError, usageError } from '../framework/errors';
-import { ProgramResult, runProgram } from '../framework/programs';
+import { type ProgramResult, runProgram } from '../framework/programs';
 import type { Session } from '../framework/session';
-import { ShownPlan, ShownState } from './show-json';
+import type { ShownPlan, ShownState } from './show-json';
 
 export interface TerraformOptions {
   readonly dir?: string;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Node as JsonNode, parseTree } from 'jsonc-parser';
-import { Block, Body, Expression, parseHcl } from './hcl';
+import { type Node as JsonNode, parseTree } from 'jsonc-parser';
+import { type Block, type Body, type Expression, parseHcl } from './hcl';
 
 export interface SourceFile {
   readonly path: string;

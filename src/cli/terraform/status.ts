@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ExitCode, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
-import { table } from '../framework/table';
-import { Comparison, shown } from './compare';
+import { table } from '../framework/text';
+import { type Comparison, shown } from './compare';
 import { compareWithLive } from './live';
-import { parseShown, Terraform, TerraformOptions } from './program';
-import { eksResources, ShownPlan, ShownState } from './show-json';
+import { parseShown, Terraform, type TerraformOptions } from './program';
+import { eksResources, type ShownPlan, type ShownState } from './show-json';
 
 export interface StatusOptions extends TerraformOptions {
   readonly planJson?: string;

@@ -3,13 +3,14 @@ import { relative } from 'node:path';
 import { CliError, ExitCode, refusal } from '../framework/errors';
 import { writeAtomically } from '../framework/files';
 import type { Session } from '../framework/session';
-import { changedElsewhere, Comparison, shown } from './compare';
-import { Edit, editedFiles, lineOf, planSync, SyncPlan, unaffected } from './edits';
-import { Terraform, TerraformOptions } from './program';
-import { movedOutside, ShownPlan, vanished } from './show-json';
+import { section } from '../framework/text';
+import { changedElsewhere, type Comparison, shown } from './compare';
+import { type Edit, editedFiles, lineOf, planSync, type SyncPlan, unaffected } from './edits';
+import { Terraform, type TerraformOptions } from './program';
+import { movedOutside, type ShownPlan, vanished } from './show-json';
 import { Sources } from './sources';
 import { compareShown, printComparison } from './status';
-import { originsOf, Written } from './trace';
+import { originsOf, type Written } from './trace';
 
 export async function terraformSync(session: Session, options: TerraformOptions): Promise<ExitCode> {
   const terraform = await Terraform.open(session, options);
@@ -94,10 +95,6 @@ async function writeVariables(
     session.progress('The files are as they were, and the state was not refreshed.');
     throw error;
   }
-}
-
-function section(title: string, lines: string[]): string[] {
-  return lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
 }
 
 function positionOf(session: Session, place: Written): string {

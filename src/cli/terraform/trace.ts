@@ -1,5 +1,5 @@
-import { ANY_KEY, EACH_KEY, Term } from './hcl';
-import { Definition, SourceFile, Sources } from './sources';
+import { ANY_KEY, EACH_KEY, type Term } from './hcl';
+import type { Definition, SourceFile, Sources } from './sources';
 
 /** One instance of a resource or of a module call. */
 export interface Instance {

@@ -1,6 +1,6 @@
 import { refusal } from '../framework/errors';
 import type { Session } from '../framework/session';
-import { Assessment, describeAssessment, isBlocked } from './assess';
+import { type Assessment, describeAssessment, isBlocked } from './assess';
 
 /** Shows the checks and the steps, and asks. False means a dry run. */
 export async function approve(session: Session, assessment: Assessment, question: string): Promise<boolean> {

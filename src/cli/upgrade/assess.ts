@@ -1,15 +1,16 @@
+import { isBusy } from '../aws/stack-status';
 import type { Cluster } from '../cluster/cluster';
 import { readDeployment } from '../cluster/deployment';
 import { poll } from '../framework/concurrency';
 import { refusal } from '../framework/errors';
-import { table } from '../framework/table';
+import { table } from '../framework/text';
 import { readCatalog } from '../status/catalog';
 import { observe } from '../status/observe';
 import { labelOf, statusRows } from '../status/rows';
-import { Catalog, ClusterState, defaultAddonVersion } from '../status/state';
-import { CheckResult, runChecks } from './checks';
+import { type Catalog, type ClusterState, defaultAddonVersion } from '../status/state';
+import { type CheckResult, runChecks } from './checks';
 import { rootSteps, supportSteps } from './framing';
-import { Step } from './plan';
+import type { Step } from './plan';
 import { readReadiness } from './readiness';
 
 export interface CheckOptions {
@@ -50,9 +51,7 @@ async function waitForStacks(cluster: Cluster): Promise<void> {
   const announced = new Set<string>();
   await poll(async () => {
     const { root, parts } = await readDeployment(cluster);
-    const busy = [...(root ? [root] : []), ...parts.values()].filter(
-      ({ status }) => status.endsWith('_IN_PROGRESS') && status !== 'REVIEW_IN_PROGRESS',
-    );
+    const busy = [...(root ? [root] : []), ...parts.values()].filter(isBusy);
     for (const { stackName, status } of busy.filter((stack) => !announced.has(stack.stackName))) {
       cluster.session.progress(`Waiting for ${stackName}, which is ${status}...`);
       announced.add(stackName);

@@ -2,8 +2,8 @@ import { NODE_GROUP_LABEL } from '../../contract/deployed';
 import type { Cluster } from '../cluster/cluster';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import { toCliError } from '../framework/errors';
-import { blockedPods, DisruptionBudget, Pod } from '../kubernetes/budgets';
-import { connectKubectl, Kubectl } from '../kubernetes/kubectl';
+import { blockedPods, type DisruptionBudget, type Pod } from '../kubernetes/budgets';
+import { connectKubectl, type Kubectl } from '../kubernetes/kubectl';
 
 export interface Budgets {
   /** A line for each pod that could not be evicted. */

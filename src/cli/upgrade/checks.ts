@@ -1,19 +1,20 @@
-import { etcdChangeProblem, EtcdOutput, SelfManagedDetails } from '../../contract/self-managed';
+import { deployedEtcdShape, etcdChangeProblem, type SelfManagedDetails } from '../../contract/self-managed';
 import { compareVersions, MAX_KUBELET_SKEW, minorDistance, minorOf } from '../../contract/versions';
+import { isBusy } from '../aws/stack-status';
 import { labelOf, reasonsBehind, statusRows } from '../status/rows';
 import {
-  Catalog,
-  ClusterState,
+  type Catalog,
+  type ClusterState,
   compatibleAddonVersions,
   defaultAddonVersion,
-  LiveControlPlane,
-  LiveGroup,
+  type GroupState,
+  type LiveControlPlane,
   partWithRole,
   sourceOf,
 } from '../status/state';
-import { groupsIn, partsIn, Step } from './plan';
-import { Problem, blocks, warns } from './problem';
-import { Readiness } from './readiness';
+import { groupsIn, partsIn, type Step } from './plan';
+import { blocks, type Problem, warns } from './problem';
+import type { Readiness } from './readiness';
 import { rollbackProblems } from './rollback-window';
 
 export interface Situation {
@@ -68,7 +69,7 @@ function distance({ state, controlPlane }: Situation): number {
   return minorDistance(state.manifest.version, controlPlane.version);
 }
 
-function movingGroups({ state, steps }: Situation): LiveGroup[] {
+function movingGroups({ state, steps }: Situation): GroupState[] {
   const names = groupsIn(state, steps);
   return state.groups.filter(({ name, declared }) => declared && names.includes(name));
 }
@@ -83,7 +84,7 @@ function settledStacks(situation: Situation): Problem[] {
     ...statusRows(state)
       .filter((row) => row.state === 'failed')
       .map(({ name, stack, advice }) => blocks(`${name} is ${stack}. ${advice}`)),
-    ...[...stacks.filter(({ status }) => status.endsWith('_IN_PROGRESS')), ...busy].map(({ name, status }) =>
+    ...[...stacks.filter(isBusy), ...busy].map(({ name, status }) =>
       blocks(`${name} is ${status}; run the command again when that has finished`),
     ),
     ...[...state.groups, ...state.addons]
@@ -133,8 +134,8 @@ function versionChangesAlone(situation: Situation): Problem[] {
 function etcdCanChange({ state }: Situation): Problem[] {
   const outputs = state.stacks.get(partWithRole(state.manifest, 'etcd')!.id)!.outputs;
   const { etcdVersion, etcdMemberCount } = state.manifest.details as SelfManagedDetails;
-  const deployed = { Version: outputs[EtcdOutput.VERSION], MemberCount: outputs[EtcdOutput.MEMBER_COUNT] };
-  const problem = etcdChangeProblem(deployed, { Version: etcdVersion, MemberCount: String(etcdMemberCount) });
+  const wanted = { Version: etcdVersion, MemberCount: String(etcdMemberCount) };
+  const problem = etcdChangeProblem(deployedEtcdShape(outputs), wanted);
   if (problem) return [blocks(problem)];
   const running = state.etcd.length;
   return running < etcdMemberCount ? [blocks(`only ${running} of ${etcdMemberCount} etcd members are in service`)] : [];

@@ -60,8 +60,9 @@ function skipChecksOption(): Option {
   const choices = SKIPPABLE_CHECKS.join(', ');
   const parse = (value: string, earlier: string[]): string[] => {
     const names = commaList(value, earlier);
-    if (names.some((name) => !SKIPPABLE_CHECKS.includes(name)))
+    if (names.some((name) => !SKIPPABLE_CHECKS.includes(name))) {
       throw new InvalidArgumentError(`Choose from ${choices}.`);
+    }
     return names;
   };
   return new Option('--skip-checks <checks>', `checks that may not block: ${choices}`).argParser(parse);

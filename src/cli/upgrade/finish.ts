@@ -1,7 +1,7 @@
 import type { Cluster } from '../cluster/cluster';
 import { observe } from '../status/observe';
 import { describeStatus, statusReport } from '../status/report';
-import { Assessment } from './assess';
+import type { Assessment } from './assess';
 
 /** Prints the status that the steps have left. */
 export async function finish(cluster: Cluster, { checks, steps, catalog }: Assessment): Promise<void> {

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type DeployedStack, deployedTemplate } from '../aws/stacks';
 import { type Cluster, declaredTemplate, topLevelTemplate } from '../cluster/cluster';
 import { readDeployment } from '../cluster/deployment';
-import { DeployedStack, deployedTemplate } from '../cluster/stacks';
-import { Resource, restoreText, Template } from '../cluster/template';
-import { Catalog, ClusterState, partWithRole } from '../status/state';
+import { type Catalog, type ClusterState, partWithRole } from '../status/state';
+import { type Resource, restoreText, type Template } from '../templates/template';
 import { newerRelease } from './patch';
-import { dueParts, partsIn, Step } from './plan';
+import { dueParts, partsIn, type Step } from './plan';
 
 type Resources = Record<string, Resource>;
 

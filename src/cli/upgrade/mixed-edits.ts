@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type NodeGroupLookupRequest, ResourceType, type VersionGuardRequest } from '../../contract/requests';
+import { deployedTemplate } from '../aws/stacks';
 import { type Cluster, declaredTemplate } from '../cluster/cluster';
 import { readDeployment } from '../cluster/deployment';
-import { deployedTemplate } from '../cluster/stacks';
-import { restoreText, Template } from '../cluster/template';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
+import { restoreText, type Template } from '../templates/template';
 
 /**
  * The parts among these whose code changes the version together with something else. Their stacks would refuse that,

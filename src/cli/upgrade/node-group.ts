@@ -9,7 +9,7 @@ import { assess, isBlocked } from './assess';
 import { finish } from './finish';
 import { newerRelease, planPatch } from './patch';
 import { runSteps } from './run-steps';
-import { requireGroups, UpgradeOptions } from './upgrade';
+import { requireGroups, type UpgradeOptions } from './upgrade';
 
 export async function upgradeNodeGroupCommand(session: Session, options: UpgradeOptions, name: string): Promise<void> {
   // The parser accepts the flags of `upgrade` here too.

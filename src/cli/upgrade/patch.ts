@@ -1,9 +1,9 @@
 import { NodeGroupOutput } from '../../contract/deployed';
-import { NodeGroupManifest } from '../../contract/manifest';
+import type { NodeGroupManifest } from '../../contract/manifest';
 import { compareReleases } from '../../contract/versions';
 import { refusal } from '../framework/errors';
-import { Catalog, ClusterState, liveGroup, outputOf, partOfGroup, sourceOf } from '../status/state';
-import { dueParts, Step } from './plan';
+import { type Catalog, type ClusterState, liveGroup, outputOf, partOfGroup, sourceOf } from '../status/state';
+import { dueParts, type Step } from './plan';
 
 /** The step that brings one group to the newest release that its code allows, if it is not there. */
 export function planPatch(state: ClusterState, catalog: Catalog, name: string): Step[] {

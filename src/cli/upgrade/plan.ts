@@ -1,8 +1,8 @@
 import { AddonsOutput } from '../../contract/deployed';
-import { PartManifest } from '../../contract/manifest';
+import type { PartManifest } from '../../contract/manifest';
 import { compareVersions } from '../../contract/versions';
-import { StatusRow, statusRows } from '../status/rows';
-import { ClusterState, outputOf } from '../status/state';
+import { type StatusRow, statusRows } from '../status/rows';
+import { type ClusterState, outputOf } from '../status/state';
 
 export interface Step {
   readonly kind: 'snapshot' | 'support' | 'etcd' | 'control-plane' | 'addons' | 'node-groups' | 'root';

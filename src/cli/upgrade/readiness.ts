@@ -1,13 +1,13 @@
 import { EC2Client, paginateDescribeSubnets } from '@aws-sdk/client-ec2';
 import { DescribeUpdateCommand, EKSClient, paginateListInsights, paginateListUpdates } from '@aws-sdk/client-eks';
 import { minorDistance } from '../../contract/versions';
+import { allPages, type Aws } from '../aws/connection';
 import type { Cluster } from '../cluster/cluster';
-import { allPages, type Aws } from '../framework/aws';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
-import { ClusterState } from '../status/state';
-import { Budgets, readBudgets } from './budgets';
+import type { ClusterState } from '../status/state';
+import { type Budgets, readBudgets } from './budgets';
 import { readMixedEdits } from './mixed-edits';
-import { groupsIn, partsIn, Step } from './plan';
+import { groupsIn, partsIn, type Step } from './plan';
 
 /** What the checks need beyond the cluster's state. */
 export interface Readiness {

@@ -1,8 +1,8 @@
-import { LockFile } from '../../contract/lock-file';
-import { ClusterManifest } from '../../contract/manifest';
+import type { LockFile } from '../../contract/lock-file';
+import type { ClusterManifest } from '../../contract/manifest';
 import { minorOf } from '../../contract/versions';
 import { refusal } from '../framework/errors';
-import { addonEntry, Entry, groupEntry, lockedValue } from '../lock/entries';
+import { addonEntry, type Entry, groupEntry, lockedValue } from '../lock/entries';
 
 /** The manifest that the app would give with its version set to `version`, for checks that run before any edit. */
 export function retarget(manifest: ClusterManifest, version: string): ClusterManifest {

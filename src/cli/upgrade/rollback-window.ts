@@ -1,7 +1,7 @@
-import { ClusterManifest } from '../../contract/manifest';
+import type { ClusterManifest } from '../../contract/manifest';
 import { minorDistance } from '../../contract/versions';
-import { LiveControlPlane, OfferedVersion } from '../status/state';
-import { blocks, Problem, warns } from './problem';
+import type { LiveControlPlane, OfferedVersion } from '../status/state';
+import { blocks, type Problem, warns } from './problem';
 
 const HOUR = 3_600_000;
 const WINDOW = 7 * 24 * HOUR;

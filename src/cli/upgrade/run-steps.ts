@@ -1,14 +1,14 @@
 import { ControlPlaneParameter, rollbackPermit } from '../../contract/deployed';
 import type { Cluster } from '../cluster/cluster';
 import { deployParts } from '../deploy/deploy-parts';
-import { CliError, toCliError } from '../framework/errors';
+import { CliError, withRemark } from '../framework/errors';
 import { takeSnapshot } from '../self-managed/etcd';
 import { readCatalog } from '../status/catalog';
 import { observe } from '../status/observe';
 import { isDrift, labelOf, statusRows } from '../status/rows';
 import { liveGroup } from '../status/state';
 import { newerRelease } from './patch';
-import { dueParts, groupsIn, Step } from './plan';
+import { dueParts, groupsIn, type Step } from './plan';
 
 /** Long enough for the deploy to reach the guard, and too short to serve a later one. */
 const PERMIT_LIFETIME_MS = 30 * 60_000;
@@ -26,8 +26,7 @@ export async function runSteps(cluster: Cluster, steps: Step[], options: RunOpti
     try {
       await runStep(cluster, step, options);
     } catch (error) {
-      const { message, exitCode } = toCliError(error);
-      throw new CliError(`${message}\nStopped at step ${title}. Run the command again to resume.`, exitCode);
+      throw withRemark(error, `\nStopped at step ${title}. Run the command again to resume.`);
     }
   }
 }

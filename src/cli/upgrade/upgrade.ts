@@ -1,16 +1,16 @@
 import { readLockFile } from '../../contract/lock-file';
 import { type Cluster, openCluster } from '../cluster/cluster';
 import { versionEdit } from '../config/set-version';
+import { withFileEdit } from '../config/with-file-edit';
 import { usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
-import { withFileEdit } from '../node-groups/file-edit';
 import { sourceOf } from '../status/state';
 import { approve } from './approve';
-import { assess, CheckOptions, isBlocked } from './assess';
+import { assess, type CheckOptions, isBlocked } from './assess';
 import { finish } from './finish';
 import { planSteps } from './plan';
 import { relock, retarget } from './retarget';
-import { RunOptions, runSteps } from './run-steps';
+import { type RunOptions, runSteps } from './run-steps';
 
 export interface UpgradeOptions extends CheckOptions, RunOptions {
   readonly to?: string;

@@ -18,9 +18,9 @@ export function addAccess(context: Context, cluster: EksCluster): void {
   const nodeRoles = groups.map((group) => group.iam?.instanceRoleARN);
   const grant = (place: Place, arn: string, options: AccessOptions): void => {
     if (!nodeRoles.includes(arn)) attempt(report, place, () => cluster.grantAccess(arn, options));
-    else if (options.entryType?.startsWith('EC2_'))
+    else if (options.entryType?.startsWith('EC2_')) {
       report.note(place, 'A node group uses this role, so it has its access entry already.');
-    else report.error(place, 'A node group uses this role, and EKS gives a role one access entry. Use another role.');
+    } else report.error(place, 'A node group uses this role, and EKS gives a role one access entry. Use another role.');
   };
   for (const entry of config.accessConfig?.accessEntries ?? []) {
     grant(at(entry), entry.principalARN, {
@@ -44,8 +44,9 @@ export function addAccess(context: Context, cluster: EksCluster): void {
 function policies({ report }: Context, list: Decoded<typeof accessPolicies> = []): AccessPolicy[] {
   return list.flatMap(({ policyARN, accessScope }) => {
     const namespaces = accessScope.namespaces?.length ? accessScope.namespaces : undefined;
-    if ((accessScope.type === 'namespace') === (namespaces !== undefined))
+    if ((accessScope.type === 'namespace') === (namespaces !== undefined)) {
       return AccessPolicy.of(policyARN, namespaces);
+    }
     return report.error(at(accessScope), "Give namespaces with the type 'namespace', and only with it.") ?? [];
   });
 }

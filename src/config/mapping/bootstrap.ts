@@ -9,7 +9,7 @@ import type { AutoScalingGroupConfig, GroupConfig } from '../schema/node-groups'
 import { closest } from '../suggest';
 import type { Context } from './context';
 
-export const AMI_FAMILIES: Record<string, AmiFamily> = {
+const AMI_FAMILIES: Record<string, AmiFamily> = {
   AmazonLinux2023: AmiFamily.AL2023,
   AmazonLinux2: AmiFamily.AL2,
   Bottlerocket: AmiFamily.BOTTLEROCKET,
@@ -128,7 +128,8 @@ function override({ report }: Context, group: GroupConfig): string[] | undefined
     const remedy = 'Without the script, nodes join by themselves, also from a custom image.';
     return report.unsupported(place, `The script uses ${missing[0]}, which only eksctl provides. ${remedy}`);
   }
-  if (usesHelper)
+  if (usesHelper) {
     report.note(place, "The line that loads eksctl's helper is left out, as its variables are set already.");
+  }
   return [script];
 }

@@ -43,8 +43,9 @@ function endpoint({ config, report }: Context): EksControlPlaneOptions {
   const publicAccessCidrs = vpc?.publicAccessCIDRs?.length ? vpc.publicAccessCIDRs : undefined;
   if (!publicAccess) {
     if (!privateAccess) report.error(at(vpc!, 'clusterEndpoints'), 'Set publicAccess or privateAccess to true.');
-    if (publicAccessCidrs)
+    if (publicAccessCidrs) {
       report.note(at(vpc!, 'publicAccessCIDRs'), 'There is no public endpoint for these to limit.');
+    }
     return { endpointAccess: EndpointAccess.PRIVATE };
   }
   if (publicAccessCidrs && !privateAccess && !publicAccessCidrs.includes('0.0.0.0/0')) {
@@ -116,11 +117,12 @@ function subnets({ config, report, imports }: Context, { props }: FileNetwork): 
           : [...publicSubnets, ...privateSubnets],
     };
   }
-  if (ids?.length)
+  if (ids?.length) {
     report.error(
       at(config.vpc!, 'controlPlaneSubnetIDs'),
       'These belong to an existing VPC. Give it in vpc.id and vpc.subnets.',
     );
+  }
   if (!privateOnly && props.network.internetAccess) {
     report.note(
       at(config, 'vpc'),

@@ -63,10 +63,12 @@ function ssh(context: Context, group: GroupConfig, vpcCidr: string | undefined):
   if (!settings) return undefined;
   const { allow, publicKeyName, publicKey, publicKeyPath } = settings;
   const keys = [publicKeyName, publicKey, publicKeyPath].filter((key) => key !== undefined);
-  if (keys.length > 1)
+  if (keys.length > 1) {
     return report.error(at(settings), 'Give only one of publicKeyName, publicKey and publicKeyPath.');
-  if (allow === false && settings.sourceSecurityGroupIds?.length)
+  }
+  if (allow === false && settings.sourceSecurityGroupIds?.length) {
     report.note(at(settings, 'sourceSecurityGroupIds'), 'allow is false, so the port stays closed, as in eksctl.');
+  }
   if (allow === false && publicKeyName === undefined) {
     return keys.length > 0
       ? report.note(at(settings, 'allow'), 'This is false, so the key is not imported.')

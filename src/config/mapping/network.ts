@@ -71,8 +71,9 @@ function newVpc(context: Context): FileNetwork {
     const place = at(group, 'availabilityZones');
     const names = zones ?? defaultZones(context, place);
     const missing = group.availabilityZones.find((zone) => !names.includes(zone));
-    if (missing)
+    if (missing) {
       return report.error(place, `${missing} is not in the cluster's own availabilityZones. List its zones there.`);
+    }
     return { subnets: subnets.filter((_, index) => group.availabilityZones!.includes(names[index])) };
   };
   return { props: { network }, cidr, subnetsOf };
@@ -137,11 +138,12 @@ function knownSubnets({ config, report, imports }: Context, tier: 'public' | 'pr
   return Object.entries(config.vpc?.subnets?.[tier] ?? {}).flatMap(([alias, entry]) => {
     // eksctl only compares `cidr` with the real subnet's.
     const { id, az } = { ...entry };
-    if (id === undefined)
+    if (id === undefined) {
       return (
         report.error(at(entry), 'Synthesis is offline and cannot find a subnet by its range or zone. Give its id.') ??
         []
       );
+    }
     const zone = az ?? (ZONE_NAME.test(alias) ? alias : undefined);
     return [{ alias, zone, isPrivate: tier === 'private', subnet: imports.subnet(id, zone) }];
   });
@@ -170,7 +172,8 @@ function existingSubnetsOf(
     ];
   });
   const chosen = named.length + zoned.length > 0 ? [...named, ...zoned] : tier.map(({ subnet }) => subnet);
-  if (chosen.length === 0)
+  if (chosen.length === 0) {
     return report.error(at(group, 'privateNetworking'), `The group needs ${tierName}, which lists none.`);
+  }
   return chosen.includes(undefined) ? undefined : { subnets: [...new Set(chosen as ISubnet[])] };
 }

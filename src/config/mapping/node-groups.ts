@@ -204,8 +204,9 @@ function autoScaling(
   const { config, report } = context;
   const type = group.instanceType === 'mixed' ? undefined : group.instanceType;
   const mixed = group.instancesDistribution?.instanceTypes;
-  if (type && mixed)
+  if (type && mixed) {
     report.error(at(group, 'instanceType'), 'Give either this or instancesDistribution.instanceTypes.');
+  }
   if (group.asgSuspendProcesses?.length) {
     report.warn(
       at(group, 'asgSuspendProcesses'),

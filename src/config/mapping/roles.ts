@@ -73,8 +73,9 @@ export function statementsOf<K extends string>(
   if (!policy || Object.keys(policy).length === 0) return undefined;
   const place = at(section, key);
   checkKeys(report, place, policy, ['Version', 'Id', 'Statement']);
-  if ((policy.Version ?? POLICY_VERSION) !== POLICY_VERSION)
+  if ((policy.Version ?? POLICY_VERSION) !== POLICY_VERSION) {
     report.error(place, `The Version must be ${POLICY_VERSION}.`);
+  }
   if (!policy.Statement) return report.error(place, 'The policy has no Statement.');
   return [policy.Statement].flat().flatMap((statement) => {
     const { Effect, Action, NotAction, Resource, NotResource } = Object(statement);

@@ -1,11 +1,11 @@
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import { Tags } from 'aws-cdk-lib/core';
+import { MANIFEST_OUTPUT_PREFIX, type ServiceAccountManifest } from '../../contract/service-accounts';
 import type { EksCluster } from '../../eks/eks-cluster';
 import type { PodRoleOptions } from '../../eks/workload-options';
 import { logicalIdFor } from '../../private/names';
 import { at } from '../report';
 import type { ClusterConfig } from '../schema/cluster';
-import { MANIFEST_OUTPUT_PREFIX, type ServiceAccountManifest } from '../service-accounts';
 import { attempt, type Context } from './context';
 import { roleOptions, statementsOf } from './roles';
 

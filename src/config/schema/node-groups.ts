@@ -2,6 +2,7 @@ import { at, locate } from '../report';
 import {
   count,
   decimal,
+  type Decoded,
   document,
   flag,
   listOf,
@@ -11,10 +12,10 @@ import {
   scalar,
   script,
   section,
+  type Shape,
   text,
   unsupported,
 } from '../shapes';
-import type { Decoded, Shape } from '../shapes';
 import { iamArn, idOf, looseArn, textMap, texts, zones } from './values';
 
 const instanceType = matching('an instance type such as m6i.large', /^[a-z][a-z0-9-]*(\.[a-z0-9-]+)?$/);
@@ -61,7 +62,7 @@ const volume = {
   volumeThroughput: count,
 };
 
-export const commonGroupFields = {
+const commonGroupFields = {
   name: required(text),
   amiFamily: text,
   ami: image,
@@ -142,7 +143,7 @@ export const commonGroupFields = {
   outpostARN: unsupported('Outposts are not supported.'),
 };
 
-export const managedOnlyFields = {
+const managedOnlyFields = {
   instanceTypes: listOf(instanceType),
   spot: flag,
   releaseVersion: text,
@@ -167,7 +168,7 @@ export const managedOnlyFields = {
   ),
 };
 
-export const autoScalingOnlyFields = {
+const autoScalingOnlyFields = {
   instancesDistribution: section({
     instanceTypes: required(listOf(instanceType)),
     maxPrice: decimal,

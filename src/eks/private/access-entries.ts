@@ -57,8 +57,9 @@ class AccessEntry extends Construct {
   public add(options: AccessOptions): void {
     const { policies = [], kubernetesGroups = [] } = options;
     const reserved = kubernetesGroups.find((group) => group.startsWith('system:'));
-    if (reserved)
+    if (reserved) {
       fail(this, `EKS refuses the group '${reserved}'; for system:masters, grant AccessPolicy.clusterAdmin()`);
+    }
     checkTags(this, 'tags', options.tags);
     this.resource.type = this.agreed('entryType', this.resource.type, options.entryType);
     this.resource.username = this.agreed('username', this.resource.username, options.username);

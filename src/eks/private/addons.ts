@@ -60,8 +60,9 @@ export class Addons {
   /** A default add-on may be declared once more, to give it settings. */
   public add(name: string, options: AddonOptions, issuerUrl?: string): void {
     const earlier = this.declared.get(name);
-    if (earlier && !earlier.isDefault)
+    if (earlier && !earlier.isDefault) {
       fail(this.props.nodeSupport.scope, `the add-on '${name}' is declared twice; merge the two`);
+    }
     earlier?.home?.scope.node.tryRemoveChild(`Addon-${name}`);
     earlier?.home?.part.removeOutput(addonOutput(name));
     this.declare(name, { options, isDefault: false, issuerUrl });

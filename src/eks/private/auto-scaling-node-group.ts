@@ -57,8 +57,9 @@ export class AutoScalingNodeGroup extends EksNodeGroup {
     const { system, amiFamily, options } = this.spec;
     const { autoScaling = {} } = options;
     const possible = system === 'al2023' || system === 'ubuntu';
-    if (autoScaling.nodeWatcher && !possible)
+    if (autoScaling.nodeWatcher && !possible) {
       fail(this, `autoScaling.nodeWatcher cannot run on ${amiFamily}; leave it out, or use a managed group`);
+    }
     if (autoScaling.nodeWatcher ?? possible) return true;
 
     refuseOptions(

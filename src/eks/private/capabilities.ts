@@ -16,13 +16,14 @@ export function createCapability(
 ): CfnCapability {
   const { capabilityType: type, argoCd, accessPolicies = [] } = options;
   const id = `Capability-${type}`;
-  if (parent.node.tryFindChild(id))
+  if (parent.node.tryFindChild(id)) {
     fail(parent, `EKS takes one ${type} capability, and '${name}' is a second; keep one`);
+  }
   const scope = new Construct(parent, id);
   checkSuppliedRole(scope, options, 'role', 'roleOptions');
-  if (type !== CapabilityType.ARGOCD)
+  if (type !== CapabilityType.ARGOCD) {
     refuseOptions(scope, options, ['argoCd'], `is for Argo CD, not ${type}; leave it out`);
-  else if (!argoCd) fail(scope, 'Argo CD signs users in through IAM Identity Center; name the instance in argoCd');
+  } else if (!argoCd) fail(scope, 'Argo CD signs users in through IAM Identity Center; name the instance in argoCd');
 
   const principal = new ServicePrincipal('capabilities.eks.amazonaws.com').withSessionTags();
   const role = options.role ?? createRole(scope, 'Role', principal, [], options.roleOptions);

@@ -32,8 +32,9 @@ export function checkControlPlane(
   if (options.ipFamily === IpFamily.IPV6) {
     refuseOptions(scope, options, ['serviceIpv4Cidr'], 'has no meaning in an IPv6 cluster; leave it out');
   }
-  if (options.remotePodCidrs && !options.remoteNodeCidrs)
+  if (options.remotePodCidrs && !options.remoteNodeCidrs) {
     fail(scope, 'remotePodCidrs needs remoteNodeCidrs; add those');
+  }
 
   for (const prop of ['publicAccessCidrs', 'remoteNodeCidrs', 'remotePodCidrs'] as const) {
     const cidrs = options[prop];

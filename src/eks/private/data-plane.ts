@@ -65,8 +65,9 @@ export class DataPlane extends Construct {
   public addNodeGroup(part: Part, spec: NodeGroupSpec): NodeGroup {
     const { context, network } = this.props;
     if (spec.system === 'windows') {
-      if (context.ipv6)
+      if (context.ipv6) {
         fail(part.scope, `amiFamily ${spec.amiFamily} does not work in an IPv6 cluster; use a Linux family`);
+      }
       this.addons.supportWindows();
     }
     part.dependOn(this.part, context.controlPlane, context.support.part, network);

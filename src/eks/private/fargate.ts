@@ -22,8 +22,9 @@ export function createFargateProfile(
   options: FargateProfileOptions,
 ): CfnFargateProfile {
   const id = `Fargate-${name}`;
-  if (parent.node.tryFindChild(id))
+  if (parent.node.tryFindChild(id)) {
     fail(parent, `the Fargate profile name '${name}' is already taken; give each profile its own`);
+  }
   const scope = new Construct(parent, id);
   const { selectors } = options;
   if (selectors.length < 1 || selectors.length > MAX_SELECTORS) {
@@ -33,12 +34,14 @@ export function createFargateProfile(
     );
   }
   const crowded = selectors.find((selector) => Object.keys(selector.labels ?? {}).length > MAX_LABELS);
-  if (crowded)
+  if (crowded) {
     fail(scope, `the selector for '${crowded.kubernetesNamespace}' has more than ${MAX_LABELS} labels; remove some`);
+  }
   checkSuppliedRole(scope, options, 'role', 'roleOptions');
   const subnets = selectSubnets(scope, vpc, 'subnets', options.subnets);
-  if (subnets.hasPublic)
+  if (subnets.hasPublic) {
     fail(scope, 'subnets has a public subnet, where Fargate does not run pods; select private ones');
+  }
 
   const source = regionalArn('eks', `fargateprofile/${clusterName}/*`);
   const fargate = new ServicePrincipal('eks-fargate-pods.amazonaws.com', {

@@ -9,8 +9,9 @@ import { allow, grantWithWildcards, regionalArn } from '../../private/iam';
 
 /** For machines outside AWS that get their credentials from a Systems Manager hybrid activation. */
 export function createHybridNodeRole(scope: Construct, clusterName: string, options?: RoleOptions): IRole {
-  if (scope.node.tryFindChild('HybridNodeRole'))
+  if (scope.node.tryFindChild('HybridNodeRole')) {
     fail(scope, 'the cluster already has a hybrid node role; use that one');
+  }
   const ssm = new ServicePrincipal('ssm.amazonaws.com', {
     conditions: { StringEquals: { 'aws:SourceAccount': Aws.ACCOUNT_ID } },
   });

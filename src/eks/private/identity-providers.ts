@@ -12,8 +12,9 @@ export function createIdentityProvider(
   options: IdentityProviderOptions,
 ): CfnIdentityProviderConfig {
   const { requiredClaims, tags, ...oidc } = options;
-  if (scope.node.tryFindChild('IdentityProvider'))
+  if (scope.node.tryFindChild('IdentityProvider')) {
     fail(scope, `EKS takes one identity provider, and '${name}' is a second; keep one`);
+  }
   if (isKnown(oidc.issuerUrl) && !oidc.issuerUrl.startsWith('https://')) {
     fail(scope, `issuerUrl '${oidc.issuerUrl}' is not an HTTPS address; start it with https://`);
   }

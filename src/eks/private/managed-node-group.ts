@@ -115,8 +115,9 @@ export class ManagedNodeGroup extends EksNodeGroup {
     const managed =
       options.customImage === undefined ? publishedImage(this, amiFamily, hardware, version.minor).managed : undefined;
     if (!managed) {
-      if (options.launchTemplate)
+      if (options.launchTemplate) {
         fail(this, `EKS has no ${system} image to add to a launchTemplate; name one in it, and set hasCustomImage`);
+      }
       const image = this.image();
       return { image, release: image.manifest };
     }

@@ -29,8 +29,9 @@ type Writer = (scope: IConstruct, spec: NodeGroupSpec, joining?: Joining) => str
 /** Undefined when there is nothing to say. */
 export function eksUserData(scope: IConstruct, spec: NodeGroupSpec, joining?: Joining): string | undefined {
   const { options, system, amiFamily } = spec;
-  if (system !== 'al2023')
+  if (system !== 'al2023') {
     refuseOptions(scope, options, ['nodeConfig', 'kubeletConfig'], `is for AL2023, not ${amiFamily}; leave it out`);
+  }
   if (system === 'bottlerocket') {
     const reason = 'needs a shell, and Bottlerocket has none; use a bootstrap container in bottlerocketSettings';
     refuseOptions(scope, options, ['preBootstrapCommands', 'bootstrapCommands'], reason);

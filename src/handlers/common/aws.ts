@@ -14,13 +14,3 @@ export async function attempt<T>(what: string, call: Promise<T>): Promise<T> {
     throw Object.assign(new Error(`cannot ${what} in ${region()}: ${name}: ${message}`), { name });
   }
 }
-
-/** Undefined when the call fails with this error. */
-export async function unless<T>(errorName: string, call: Promise<T>): Promise<T | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if ((error as Error).name === errorName) return undefined;
-    throw error;
-  }
-}

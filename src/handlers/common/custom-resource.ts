@@ -46,8 +46,9 @@ export function customResourceHandler(
     let reason: string | undefined;
     try {
       const provider = providers[event.ResourceType] as Provider<unknown> | undefined;
-      if (!provider)
+      if (!provider) {
         throw new Error(`${event.ResourceType} is unknown to the cluster's function; deploy the Support stack first`);
+      }
       const work: Promise<Resolution | void> | undefined =
         RequestType === 'Delete' ? provider.remove?.(event) : provider.resolve(event);
       resolution = (await within(context.getRemainingTimeInMillis() - RESPONSE_RESERVE_MS, work)) ?? {};

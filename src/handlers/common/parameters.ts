@@ -1,5 +1,6 @@
 import { DeleteParameterCommand, GetParameterCommand, PutParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
-import { attempt, CLIENT_CONFIG, unless } from './aws';
+import { unless } from '../../common/errors';
+import { attempt, CLIENT_CONFIG } from './aws';
 
 const ssm = new SSMClient(CLIENT_CONFIG);
 

@@ -3,7 +3,8 @@ import {
   DescribeStackResourceCommand,
   DescribeStacksCommand,
 } from '@aws-sdk/client-cloudformation';
-import { attempt, CLIENT_CONFIG, unless } from './aws';
+import { unless } from '../../common/errors';
+import { attempt, CLIENT_CONFIG } from './aws';
 
 const cloudFormation = new CloudFormationClient(CLIENT_CONFIG);
 

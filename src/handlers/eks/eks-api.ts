@@ -7,7 +7,8 @@ import {
   type Nodegroup,
   paginateDescribeAddonVersions,
 } from '@aws-sdk/client-eks';
-import { attempt, CLIENT_CONFIG, region, unless } from '../common/aws';
+import { unless } from '../../common/errors';
+import { attempt, CLIENT_CONFIG, region } from '../common/aws';
 
 const eks = new EKSClient(CLIENT_CONFIG);
 const MISSING = 'ResourceNotFoundException';
@@ -19,8 +20,9 @@ export async function findCluster(name: string): Promise<Cluster | undefined> {
 
 export async function readCluster(name: string): Promise<Cluster & { version: string }> {
   const cluster = await findCluster(name);
-  if (!cluster?.version)
+  if (!cluster?.version) {
     throw new Error(`there is no EKS cluster ${name} in ${region()}; deploy the control plane first`);
+  }
   return { ...cluster, version: cluster.version };
 }
 

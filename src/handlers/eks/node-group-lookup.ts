@@ -1,9 +1,10 @@
+import { unless } from '../../common/errors';
 import { sha256 } from '../../common/hash';
 import { isTree } from '../../common/records';
 import { NOTHING } from '../../contract/deployed';
 import { type NodeGroupLookupRequest as Request, parameterPrefix, retryParameter } from '../../contract/requests';
 import { releaseIn } from '../../contract/versions';
-import { region, unless } from '../common/aws';
+import { region } from '../common/aws';
 import type { Provider, ResourceEvent } from '../common/custom-resource';
 import { deleteParameter, readParameter, writeParameter } from '../common/parameters';
 import { readResource, readStack, type ResourceState } from '../common/stacks';

@@ -1,5 +1,5 @@
+import { unless } from '../../common/errors';
 import { parameterPrefix } from '../../contract/requests';
-import { unless } from '../common/aws';
 import { deleteParameter, readParameter, writeParameter } from '../common/parameters';
 import { readStack } from '../common/stacks';
 

@@ -1,6 +1,7 @@
 import { GetSecretValueCommand, PutSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import { unless } from '../../common/errors';
 import type { KeysProperties } from '../../contract/self-managed';
-import { attempt, CLIENT_CONFIG, unless } from '../common/aws';
+import { attempt, CLIENT_CONFIG } from '../common/aws';
 import type { Provider } from '../common/custom-resource';
 import { generateAuthority, generateControlPlaneKeys } from './generate-keys';
 

@@ -6,7 +6,7 @@ import {
   SubjectKeyIdentifierExtension,
   X509CertificateGenerator,
 } from '@peculiar/x509';
-import { ControlPlaneSecret, KeyPair } from '../../contract/host-storage';
+import type { ControlPlaneSecret, KeyPair } from '../../contract/host-storage';
 
 const RSA = { name: 'RSASSA-PKCS1-v1_5', hash: 'SHA-256', publicExponent: Uint8Array.of(1, 0, 1), modulusLength: 2048 };
 const HOUR = 60 * 60 * 1000;

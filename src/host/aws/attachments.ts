@@ -5,7 +5,7 @@ import {
   DescribeVolumesCommand,
   EC2Client,
 } from '@aws-sdk/client-ec2';
-import { EtcdSettings } from '../../contract/host-settings';
+import type { EtcdSettings } from '../../contract/host-settings';
 import { retry } from '../system/retry';
 import { clientConfig } from './client-config';
 

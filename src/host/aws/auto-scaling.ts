@@ -4,7 +4,7 @@ import {
   DescribeAutoScalingInstancesCommand,
   SetInstanceHealthCommand,
 } from '@aws-sdk/client-auto-scaling';
-import { HostSettings } from '../../contract/host-settings';
+import type { HostSettings } from '../../contract/host-settings';
 import { clientConfig } from './client-config';
 
 export async function allowTermination(settings: HostSettings, instanceId: string, hookName: string): Promise<void> {

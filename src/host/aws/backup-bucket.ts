@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream, statSync } from 'node:fs';
-import { Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import {
   DeleteObjectCommand,
@@ -8,8 +8,8 @@ import {
   PutObjectCommand,
   S3Client,
 } from '@aws-sdk/client-s3';
-import { Snapshot } from '../../contract/host-commands';
-import { EtcdSettings } from '../../contract/host-settings';
+import type { Snapshot } from '../../contract/host-commands';
+import type { EtcdSettings } from '../../contract/host-settings';
 import { BackupKey } from '../../contract/host-storage';
 import { clientConfig } from './client-config';
 

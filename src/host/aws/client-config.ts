@@ -1,4 +1,4 @@
-import { HostSettings } from '../../contract/host-settings';
+import type { HostSettings } from '../../contract/host-settings';
 
 interface ClientConfig {
   readonly region: string;

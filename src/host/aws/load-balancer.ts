@@ -1,5 +1,5 @@
 import { DescribeTargetHealthCommand, ElasticLoadBalancingV2Client } from '@aws-sdk/client-elastic-load-balancing-v2';
-import { ControllerSettings } from '../../contract/host-settings';
+import type { ControllerSettings } from '../../contract/host-settings';
 import { retry } from '../system/retry';
 import { clientConfig } from './client-config';
 

@@ -1,5 +1,5 @@
 import { CloudWatchClient, PutMetricDataCommand } from '@aws-sdk/client-cloudwatch';
-import { HostSettings } from '../../contract/host-settings';
+import type { HostSettings } from '../../contract/host-settings';
 import { METRIC_NAMESPACE, MetricDimension } from '../../contract/host-storage';
 import { clientConfig } from './client-config';
 

@@ -1,5 +1,5 @@
 import { GetSecretValueCommand, PutSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
-import { HostSettings } from '../../contract/host-settings';
+import type { HostSettings } from '../../contract/host-settings';
 import { retry } from '../system/retry';
 import { clientConfig } from './client-config';
 

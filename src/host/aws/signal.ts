@@ -1,5 +1,5 @@
 import { CloudFormationClient, SignalResourceCommand } from '@aws-sdk/client-cloudformation';
-import { HostSettings } from '../../contract/host-settings';
+import type { HostSettings } from '../../contract/host-settings';
 import { log, reasonOf } from '../system/log';
 import { clientConfig } from './client-config';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { MemberStatus } from '../../contract/host-commands';
-import { requestJson, TlsIdentity } from '../system/https';
+import type { MemberStatus } from '../../contract/host-commands';
+import { requestJson, type TlsIdentity } from '../system/https';
 import { reasonOf } from '../system/log';
 import { clientUrl, EtcdPath, memberName, peerUrl } from './layout';
-import { Member } from './membership';
+import type { Member } from './membership';
 
 interface MemberEntry {
   readonly ID: string;

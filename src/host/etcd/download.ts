@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { EtcdDownload } from '../../contract/host-settings';
+import { sha256 } from '../../common/hash';
+import type { EtcdDownload } from '../../contract/host-settings';
 import { Refusal, retry } from '../system/retry';
 
 const RELEASES = 'https://github.com/etcd-io/etcd/releases/download';
@@ -10,14 +10,18 @@ export function releaseName(version: string, architecture: string = process.arch
 }
 
 /** A release's archive, once its digest is right. */
-export async function downloadRelease(version: string, { baseUrl = RELEASES, sha256 }: EtcdDownload): Promise<Buffer> {
+export async function downloadRelease(
+  version: string,
+  { baseUrl = RELEASES, sha256: pinned }: EtcdDownload,
+): Promise<Buffer> {
   const folder = `${baseUrl.replace(/\/$/, '')}/v${version}`;
   const file = `${releaseName(version)}.tar.gz`;
-  if (!sha256 && !folder.startsWith('https://'))
+  if (!pinned && !folder.startsWith('https://')) {
     throw new Refusal(`${baseUrl} is not HTTPS, so etcd needs a pinned sha256`);
-  const expected = sha256?.toLowerCase() ?? digestIn((await download(`${folder}/SHA256SUMS`)).toString(), file);
+  }
+  const expected = pinned?.toLowerCase() ?? digestIn((await download(`${folder}/SHA256SUMS`)).toString(), file);
   const archive = await download(`${folder}/${file}`);
-  const actual = createHash('sha256').update(archive).digest('hex');
+  const actual = sha256(archive);
   if (actual !== expected) throw new Refusal(`wrong sha256 for ${file}: expected ${expected}, got ${actual}`);
   return archive;
 }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { EtcdSettings } from '../../contract/host-settings';
+import type { EtcdSettings } from '../../contract/host-settings';
 import { BackupBucket } from '../aws/backup-bucket';
 import { log } from '../system/log';
 import { Refusal, retry } from '../system/retry';
 import { EtcdClient } from './client';
 import { EtcdPath, peerUrl } from './layout';
-import { healthProblem, initialCluster, Member, nextStep, Observation, quorumOf } from './membership';
+import { healthProblem, initialCluster, type Member, nextStep, type Observation, quorumOf } from './membership';
 import { hasData, startBlankEtcd, startEtcd } from './service';
 
 /** Long enough for an election, which looks like a lost quorum while it lasts. */

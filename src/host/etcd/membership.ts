@@ -1,4 +1,4 @@
-import { MemberStatus } from '../../contract/host-commands';
+import type { MemberStatus } from '../../contract/host-commands';
 import { memberName, peerUrl } from './layout';
 
 /** An entry of etcd's member list. */

@@ -1,5 +1,5 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { EtcdSettings } from '../../contract/host-settings';
+import type { EtcdSettings } from '../../contract/host-settings';
 import { BackupBucket } from '../aws/backup-bucket';
 import { writeFile } from '../system/files';
 import { run } from '../system/run';
@@ -63,8 +63,9 @@ export async function startRestored(settings: EtcdSettings, restoreId: string): 
 
 /** The stamp is a file that marks a data folder as this restore's, and as complete. */
 function pathsOf(restoreId: string): { staged: string; previous: string; stamp: string } {
-  if (!/^[A-Za-z0-9-]+$/.test(restoreId ?? ''))
+  if (!/^[A-Za-z0-9-]+$/.test(restoreId ?? '')) {
     throw new Error(`a restore id has letters, digits and dashes, got '${restoreId}'`);
+  }
   return {
     staged: `${EtcdPath.VOLUME}/${STAGED_PREFIX}${restoreId}`,
     previous: `${EtcdPath.VOLUME}/before-restore-${restoreId}`,

@@ -1,14 +1,14 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
-import { EtcdSettings } from '../../contract/host-settings';
-import { KeyPair } from '../../contract/host-storage';
+import type { EtcdSettings } from '../../contract/host-settings';
+import type { KeyPair } from '../../contract/host-storage';
 import { attachNetworkInterface, attachVolume } from '../aws/attachments';
-import { Instance } from '../aws/metadata';
+import type { Instance } from '../aws/metadata';
 import { readSecret } from '../aws/secrets';
 import { startDaemon } from '../daemon';
 import { daysLeft, renewalIsDue } from '../pki/expiry';
 import { issueIdentity } from '../pki/issue';
-import { Role } from '../role';
+import type { Role } from '../role';
 import { PRIVATE, writeFile } from '../system/files';
 import { log } from '../system/log';
 import { retry } from '../system/retry';

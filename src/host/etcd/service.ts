@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { EtcdSettings } from '../../contract/host-settings';
+import type { EtcdSettings } from '../../contract/host-settings';
 import { retry } from '../system/retry';
 import { run } from '../system/run';
 import { commandLine, installService, systemctl } from '../system/systemd';

@@ -1,4 +1,4 @@
-import { Snapshot } from '../../contract/host-commands';
+import type { Snapshot } from '../../contract/host-commands';
 import { BackupKey } from '../../contract/host-storage';
 
 // Every list here is newest first.

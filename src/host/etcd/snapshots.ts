@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { Snapshot } from '../../contract/host-commands';
-import { EtcdSettings } from '../../contract/host-settings';
+import type { Snapshot } from '../../contract/host-commands';
+import type { EtcdSettings } from '../../contract/host-settings';
 import { BackupBucket } from '../aws/backup-bucket';
 import { log } from '../system/log';
 import { run } from '../system/run';

@@ -1,5 +1,5 @@
-import { EtcdStatus } from '../../contract/host-commands';
-import { EtcdSettings } from '../../contract/host-settings';
+import type { EtcdStatus } from '../../contract/host-commands';
+import type { EtcdSettings } from '../../contract/host-settings';
 import { HostMetric } from '../../contract/host-storage';
 import { BackupBucket } from '../aws/backup-bucket';
 import { putMetrics } from '../aws/metrics';

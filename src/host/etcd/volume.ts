@@ -3,7 +3,7 @@ import { open } from 'node:fs/promises';
 import { VOLUME_DEVICE } from '../aws/attachments';
 import { log } from '../system/log';
 import { Refusal, retry } from '../system/retry';
-import { ProgramError, run } from '../system/run';
+import { type ProgramError, run } from '../system/run';
 import { EtcdPath } from './layout';
 
 const LABEL = 'kube-stacks-etcd';
@@ -46,10 +46,12 @@ export async function formatIfBlank(device: string): Promise<void> {
     throw error;
   });
   if (found?.split('\n').includes('TYPE=ext4')) return;
-  if (found !== undefined)
+  if (found !== undefined) {
     throw new Refusal(`the etcd volume holds something other than ext4, so it is left alone: ${found}`);
-  if (spareLabel === LABEL)
+  }
+  if (spareLabel === LABEL) {
     throw new Refusal(`the etcd volume is damaged, not blank, so it is left alone; run e2fsck on ${device}`);
+  }
   log(`formatting the blank volume ${device}`);
   await run('mkfs.ext4', ['-q', '-b', String(BLOCK_BYTES), '-L', LABEL, device]);
 }

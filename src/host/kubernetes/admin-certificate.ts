@@ -1,8 +1,9 @@
 import { X509Certificate } from 'node:crypto';
-import { AdminCertificate, HostCommands, MAX_ADMIN_LIFETIME_SECONDS } from '../../contract/host-commands';
-import { KeyPair } from '../../contract/host-storage';
+import { type AdminCertificate, type HostCommands, MAX_ADMIN_LIFETIME_SECONDS } from '../../contract/host-commands';
+import { apiUrl } from '../../contract/host-settings';
+import type { KeyPair } from '../../contract/host-storage';
 import { certify, requestedKey } from '../pki/issue';
-import { ADMIN_GROUP, apiUrl } from './layout';
+import { ADMIN_GROUP } from './layout';
 
 /** The group gets its rights from a binding that can be deleted, which is not so for `system:masters`. */
 export async function signAdminCertificate(

@@ -1,4 +1,4 @@
-import { ControllerSettings } from '../../contract/host-settings';
+import type { ControllerSettings } from '../../contract/host-settings';
 import { writeFile } from '../system/files';
 import { installPackages } from '../system/packages';
 import { run } from '../system/run';

@@ -1,7 +1,7 @@
 import { createPublicKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { ControllerSettings } from '../../contract/host-settings';
-import { ControlPlaneSecret, KeyPair } from '../../contract/host-storage';
+import type { ControllerSettings } from '../../contract/host-settings';
+import type { ControlPlaneSecret, KeyPair } from '../../contract/host-storage';
 import { readSecret } from '../aws/secrets';
 import { issueIdentity } from '../pki/issue';
 import { PRIVATE, writeFile } from '../system/files';

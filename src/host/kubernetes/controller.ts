@@ -1,12 +1,12 @@
-import { ControllerSettings } from '../../contract/host-settings';
+import type { ControllerSettings } from '../../contract/host-settings';
 import { HostMetric } from '../../contract/host-storage';
 import { awaitHealthyTarget } from '../aws/load-balancer';
-import { Instance } from '../aws/metadata';
+import type { Instance } from '../aws/metadata';
 import { putMetrics } from '../aws/metrics';
 import { startDaemon } from '../daemon';
 import { EtcdClient } from '../etcd/client';
 import { daysLeft, renewalIsDue } from '../pki/expiry';
-import { Role } from '../role';
+import type { Role } from '../role';
 import { diskUsedPercent, writeFile } from '../system/files';
 import { log } from '../system/log';
 import { Refusal, retry } from '../system/retry';
@@ -26,7 +26,7 @@ import { initConfig } from './kubeadm-config';
 import { Kubectl } from './kubectl';
 import { ETCD_CLIENT_FILES, KubePath } from './layout';
 import { awaitNode, prepareNode } from './node';
-import { afterBooting, controllerSkewProblem, VersionHistory } from './skew';
+import { afterBooting, controllerSkewProblem, type VersionHistory } from './skew';
 import { awaitControlPlane, restartControlPlane } from './static-pods';
 
 /** In etcd itself, so that it can be read while no API server runs, and so that a restore brings it along. */

@@ -1,10 +1,10 @@
-import { ControllerSettings, WorkerSettings } from '../../contract/host-settings';
+import type { ControllerSettings, WorkerSettings } from '../../contract/host-settings';
 import { allowTermination } from '../aws/auto-scaling';
-import { Instance, readMetadata } from '../aws/metadata';
-import { Task } from '../role';
+import { type Instance, readMetadata } from '../aws/metadata';
+import type { Task } from '../role';
 import { log, reasonOf } from '../system/log';
 import { retry } from '../system/retry';
-import { Kubectl } from './kubectl';
+import type { Kubectl } from './kubectl';
 
 const SPOT_NOTICE_SECONDS = 120;
 const PASS_SECONDS = 30;

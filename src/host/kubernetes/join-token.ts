@@ -1,10 +1,10 @@
 import { randomInt } from 'node:crypto';
-import { ControllerSettings } from '../../contract/host-settings';
-import { JoinSecret } from '../../contract/host-storage';
+import type { ControllerSettings } from '../../contract/host-settings';
+import type { JoinSecret } from '../../contract/host-storage';
 import { readSecret, writeSecret } from '../aws/secrets';
 import { log } from '../system/log';
 import { clusterAuthority } from './control-plane-keys';
-import { Kubectl } from './kubectl';
+import type { Kubectl } from './kubectl';
 
 /** Replaced at half its life, which also stays within Secrets Manager's quota of versions. */
 const LIFETIME_MS = 60 * 60 * 1000;
@@ -20,8 +20,9 @@ export async function keepJoinToken(settings: ControllerSettings, kubectl: Kubec
   if (
     tokenIsFresh(current, new Date()) &&
     (await kubectl.find('secret', `bootstrap-token-${current.token?.split('.')[0]}`))
-  )
+  ) {
     return;
+  }
 
   const [id, secret] = [randomWord(6), randomWord(16)];
   const expires = new Date(Date.now() + LIFETIME_MS).toISOString();

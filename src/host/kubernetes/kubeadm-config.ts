@@ -1,7 +1,13 @@
-import { createHash, X509Certificate } from 'node:crypto';
-import { ControllerSettings, HostPort, NodeSettings, WorkerSettings } from '../../contract/host-settings';
-import { JoinSecret } from '../../contract/host-storage';
-import { Instance } from '../aws/metadata';
+import { X509Certificate } from 'node:crypto';
+import { sha256 } from '../../common/hash';
+import {
+  type ControllerSettings,
+  HostPort,
+  type NodeSettings,
+  type WorkerSettings,
+} from '../../contract/host-settings';
+import type { JoinSecret } from '../../contract/host-storage';
+import type { Instance } from '../aws/metadata';
 import { clientUrl } from '../etcd/layout';
 import { CREDENTIAL_PROVIDER_FLAGS } from './ecr-credentials';
 import { DEFAULT_IMAGE_REPOSITORY, ETCD_CLIENT_FILES, KubePath } from './layout';
@@ -62,7 +68,7 @@ export function joinConfig(settings: WorkerSettings, instance: Instance, { token
       bootstrapToken: {
         apiServerEndpoint: `${settings.apiHost}:${HostPort.API_SERVER}`,
         token,
-        caCertHashes: [`sha256:${createHash('sha256').update(caKey).digest('hex')}`],
+        caCertHashes: [`sha256:${sha256(caKey)}`],
       },
     },
     nodeRegistration: {

@@ -1,6 +1,7 @@
-import { Instance } from '../aws/metadata';
-import { run, RunOptions } from '../system/run';
-import { apiUrl, KubePath } from './layout';
+import { apiUrl } from '../../contract/host-settings';
+import type { Instance } from '../aws/metadata';
+import { run, type RunOptions } from '../system/run';
+import { KubePath } from './layout';
 
 /** The fields that the agent reads, of any kind of object. */
 export interface KubeObject {

@@ -1,5 +1,3 @@
-import { HostPort } from '../../contract/host-settings';
-
 const PKI = '/etc/kubernetes/pki';
 
 export const KubePath = {
@@ -20,7 +18,3 @@ export const ETCD_CLIENT_FILES = { CA: `${PKI}/etcd-ca.crt`, IDENTITY: `${PKI}/e
 export const CONTROLLER_LABEL = 'node-role.kubernetes.io/control-plane';
 export const ADMIN_GROUP = 'kube-stacks:admins';
 export const DEFAULT_IMAGE_REPOSITORY = 'registry.k8s.io';
-
-export function apiUrl(host: string): string {
-  return `https://${host}:${HostPort.API_SERVER}`;
-}

@@ -1,4 +1,4 @@
-import { NodeSettings } from '../../contract/host-settings';
+import type { NodeSettings } from '../../contract/host-settings';
 import { minorOf } from '../../contract/versions';
 import { writeFile } from '../system/files';
 import { installPackages } from '../system/packages';
@@ -6,7 +6,7 @@ import { retry } from '../system/retry';
 import { run } from '../system/run';
 import { systemctl } from '../system/systemd';
 import { installCredentialProvider } from './ecr-credentials';
-import { isReady, Kubectl } from './kubectl';
+import { isReady, type Kubectl } from './kubectl';
 import { DEFAULT_IMAGE_REPOSITORY } from './layout';
 
 const PACKAGE_REPOSITORY = 'https://pkgs.k8s.io/core:/stable:';

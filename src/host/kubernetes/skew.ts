@@ -28,8 +28,9 @@ export function controllerSkewProblem(version: string, history?: VersionHistory)
 
 export function workerSkewProblem(version: string, apiServerVersion: string): string | undefined {
   const behind = minorDistance(apiServerVersion, version);
-  if (behind < 0)
+  if (behind < 0) {
     return `kubelet ${version} is newer than the control plane's ${apiServerVersion}. Deploy the control plane first`;
+  }
   if (behind > MAX_KUBELET_SKEW) {
     return `kubelet ${version} is over ${MAX_KUBELET_SKEW} minors behind the control plane's ${apiServerVersion}. Raise the group's version`;
   }

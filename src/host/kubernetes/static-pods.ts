@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parse, stringify } from 'yaml';
-import { Instance } from '../aws/metadata';
+import type { Instance } from '../aws/metadata';
 import { PRIVATE, writeFile } from '../system/files';
 import { retry } from '../system/retry';
 import { isReady, Kubectl } from './kubectl';

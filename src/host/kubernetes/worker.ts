@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
-import { WorkerSettings } from '../../contract/host-settings';
-import { JoinSecret } from '../../contract/host-storage';
+import { apiUrl, type WorkerSettings } from '../../contract/host-settings';
+import type { JoinSecret } from '../../contract/host-storage';
 import { askForReplacement } from '../aws/auto-scaling';
-import { Instance } from '../aws/metadata';
+import type { Instance } from '../aws/metadata';
 import { readSecret } from '../aws/secrets';
 import { startDaemon } from '../daemon';
-import { Role } from '../role';
+import type { Role } from '../role';
 import { PRIVATE, writeFile } from '../system/files';
 import { requestJson } from '../system/https';
 import { log } from '../system/log';
@@ -14,7 +14,7 @@ import { run } from '../system/run';
 import { terminationTask } from './drain';
 import { joinConfig } from './kubeadm-config';
 import { Kubectl } from './kubectl';
-import { apiUrl, KubePath } from './layout';
+import { KubePath } from './layout';
 import { awaitNode, prepareNode } from './node';
 import { workerSkewProblem } from './skew';
 

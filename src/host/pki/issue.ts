@@ -1,6 +1,6 @@
 import { createPrivateKey, generateKeyPairSync, randomBytes, webcrypto } from 'node:crypto';
 import * as x509 from '@peculiar/x509';
-import { KeyPair } from '../../contract/host-storage';
+import type { KeyPair } from '../../contract/host-storage';
 
 const SIGNATURE = { name: 'RSASSA-PKCS1-v1_5', hash: 'SHA-256' };
 const CLOCK_SKEW_MS = 5 * 60 * 1000;

@@ -19,8 +19,9 @@ export function requestJson<T>(url: string, tls: TlsIdentity, body?: object, tim
     request(url, options, (response) => {
       text(response)
         .then((answer) => {
-          if (response.statusCode !== 200)
+          if (response.statusCode !== 200) {
             throw new Error(`${url} answered ${response.statusCode}: ${answer.slice(0, 200)}`);
+          }
           resolve(JSON.parse(answer));
         })
         .catch(reject);

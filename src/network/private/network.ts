@@ -86,8 +86,9 @@ export class Network extends Construct {
     const count = this.props.natGateways;
     if (count === undefined) return internet ? zoneCount : 0;
     if (!isKnown(count)) fail(this, 'natGateways decides which resources exist, so it cannot be a token');
-    if (!internet && count > 0)
+    if (!internet && count > 0) {
       fail(this, `natGateways is ${count}, but internetAccess is false; leave one of them out`);
+    }
     checkInteger(this, 'natGateways', count, 0, Math.max(zoneCount, 3));
     return Math.min(count, zoneCount);
   }

@@ -42,8 +42,9 @@ export function autoScalingLaunchData(
   imageId: string,
 ): CfnLaunchTemplate.LaunchTemplateDataProperty {
   const supplied = spec.options.autoScaling?.instanceProfileArn;
-  if (supplied && !spec.options.role)
+  if (supplied && !spec.options.role) {
     fail(scope, "autoScaling.instanceProfileArn needs the profile's role too; pass it as role");
+  }
   const arn = supplied ?? new CfnInstanceProfile(scope, 'InstanceProfile', { roles: [role.roleName] }).attrArn;
   return { imageId, instanceType: spec.instanceTypes[0], iamInstanceProfile: { arn } };
 }

@@ -56,15 +56,18 @@ function mapping(scope: IConstruct, prop: string, deviceName: string, disk: Disk
   const volumeType: string = disk.volumeType ?? 'gp3';
   const volumeSize = disk.size?.toGibibytes() ?? DEFAULT_SIZE_GIB;
   checkInteger(scope, `${prop}.size in GiB`, volumeSize, 1, 65_536);
-  if (volumeType !== 'gp3')
+  if (volumeType !== 'gp3') {
     refuseOptions(scope, disk, ['throughput'], `of ${prop} is for gp3, not ${volumeType}; leave it out`);
+  }
   if (!['gp3', 'io1', 'io2'].includes(volumeType)) {
     refuseOptions(scope, disk, ['iops'], `of ${prop} is for gp3, io1 and io2, not ${volumeType}; leave it out`);
   }
-  if (volumeType.startsWith('io') && disk.iops === undefined)
+  if (volumeType.startsWith('io') && disk.iops === undefined) {
     fail(scope, `${prop} is ${volumeType}, which needs iops; state them`);
-  if (disk.encrypted === false)
+  }
+  if (disk.encrypted === false) {
     refuseOptions(scope, disk, ['encryptionKey'], `of ${prop} contradicts encrypted: false; leave one out`);
+  }
   return {
     deviceName,
     ebs: {

@@ -43,8 +43,9 @@ export function checkLabelsAndTaints(scope: IConstruct, labels: Record<string, s
     checkKey(scope, 'label', key);
     if (value === undefined) fail(scope, `label '${key}' has no value; give it one, or leave the label out`);
     checkValue(scope, 'label', key, value);
-    if (key === NODE_GROUP_LABEL || (KUBERNETES_DOMAIN.test(key) && !KUBELET_MAY_SET.test(key)))
+    if (key === NODE_GROUP_LABEL || (KUBERNETES_DOMAIN.test(key) && !KUBELET_MAY_SET.test(key))) {
       failReserved(scope, key);
+    }
   }
   const seen = new Set<string>();
   for (const { key, value, effect } of taints) {

@@ -13,10 +13,12 @@ export function remoteAccess(
 ): { keyName?: string; securityGroupIds: string[] } {
   const { ssh } = spec.options;
   if (!ssh) return { securityGroupIds: [] };
-  if ((ssh.keyName === undefined) === (ssh.publicKey === undefined))
+  if ((ssh.keyName === undefined) === (ssh.publicKey === undefined)) {
     fail(scope, 'ssh takes keyName or publicKey; give exactly one');
-  if (ssh.publicKey?.includes('PRIVATE KEY'))
+  }
+  if (ssh.publicKey?.includes('PRIVATE KEY')) {
     fail(scope, 'ssh.publicKey holds a private key; give the .pub file instead');
+  }
 
   // A key pair cannot be changed, so its name follows its content.
   const keyName =

@@ -102,8 +102,9 @@ function resolveSizes(scope: IConstruct, options: NodeGroupOptions): { minSize: 
   const floor = [desiredSize, minSize].filter((size) => size !== undefined);
   const maxSize = options.maxSize ?? floor.find((size) => !isKnown(size)) ?? Math.max(1, ...floor);
   const above = (a: number | undefined, b: number | undefined): boolean => isKnown(a) && isKnown(b) && a > b;
-  if (above(minSize, maxSize))
+  if (above(minSize, maxSize)) {
     fail(scope, `minSize ${minSize} is above maxSize ${maxSize}; lower minSize or raise maxSize`);
+  }
   if (above(minSize, desiredSize) || above(desiredSize, maxSize)) {
     fail(
       scope,

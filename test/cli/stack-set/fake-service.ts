@@ -79,8 +79,9 @@ export class FakeStackSets {
   }
 
   CreateStackSet(input: any) {
-    if (this.set && this.set.ClientRequestToken !== input.ClientRequestToken)
+    if (this.set && this.set.ClientRequestToken !== input.ClientRequestToken) {
       throw awsError('NameAlreadyExistsException');
+    }
     this.set = { StackSetId: `${input.StackSetName}:1`, ...input };
     return {};
   }
@@ -145,8 +146,9 @@ export class FakeStackSets {
   }
 
   private existing(input: any) {
-    if (this.places(input).some((place) => !this.instances.has(place)))
+    if (this.places(input).some((place) => !this.instances.has(place))) {
       throw awsError('StackInstanceNotFoundException');
+    }
     return this.places(input);
   }
 

@@ -4,7 +4,7 @@ import { inRegionOrder, placesIn, toBatches } from '../../../src/cli/stack-set/b
 import { compare } from '../../../src/cli/stack-set/differences';
 import { nameOf } from '../../../src/cli/stack-set/model';
 import { planDeployment } from '../../../src/cli/stack-set/plan';
-import { parseTemplate } from '../../../src/cli/stack-set/templates';
+import { parseTemplate } from '../../../src/cli/templates/parse';
 
 const ALL = placesIn({ accounts: ['a', 'b', 'c', 'd', 'e'], regions: ['r1', 'r2', 'r3'] });
 const somePlaces = fc.subarray(ALL);

@@ -56,8 +56,9 @@ export class Site {
   /** Fails the test with the command's output unless it exits with `exitCode`. */
   async run(line: string, exitCode = 0, options?: InProcessOptions) {
     const result = await this.attempt(line, options);
-    if (result.exitCode !== exitCode)
+    if (result.exitCode !== exitCode) {
       throw new Error(`'${line}' exited with ${result.exitCode}:\n${result.stderr.slice(-3000)}`);
+    }
     return result;
   }
 

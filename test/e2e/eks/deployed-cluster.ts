@@ -83,8 +83,9 @@ export class DeployedCluster {
     const stamps: Record<string, number> = {};
     for (const { StackName } of await this.stacks()) {
       const { StackResources } = await this.cloudFormation.describeStackResources({ StackName });
-      for (const resource of StackResources)
+      for (const resource of StackResources) {
         stamps[`${StackName}/${resource.LogicalResourceId}`] = resource.Timestamp.getTime();
+      }
     }
     return stamps;
   }

@@ -64,8 +64,9 @@ describe.each([StackLayout.SEPARATE, StackLayout.NESTED])('a cluster in the %s l
     const visible: unknown[] = [created];
     for (const { stackId, ids } of Object.values(created)) {
       visible.push(await aws.client(CloudFormation).describeStackEvents({ StackName: stackId }));
-      for (const id of Object.keys(ids).filter((it) => it.endsWith('LaunchTemplate')))
+      for (const id of Object.keys(ids).filter((it) => it.endsWith('LaunchTemplate'))) {
         visible.push(await launchData(aws, ids[id]));
+      }
     }
     const pems = [etcdCa.privateKey, ca.privateKey, frontProxyCa.privateKey, serviceAccountKey];
     for (const secret of [encryptionKey, ...pems.map((pem) => pem.split('\n')[5])]) {

@@ -42,8 +42,9 @@ export class Endpoint {
     const { remoteAddress } = request.socket;
     const body = await buffer(request);
     const url = `${AWS_URL}${request.url}`;
-    if (url === PROVIDER_IDS_URL)
+    if (url === PROVIDER_IDS_URL) {
       return { body: JSON.stringify(this.fleet.instances.map(({ host }) => `aws:///${ZONE}/${host.id}`)) };
+    }
     if (url.startsWith(ETCD_MIRROR_URL)) {
       const { version, archive } = this.etcd;
       return url.endsWith(`/v${version}/etcd-v${version}-linux-amd64.tar.gz`)

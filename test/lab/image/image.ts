@@ -89,8 +89,9 @@ function addPackages(root: string) {
     'amazon-cloudwatch-agent': { 'opt/aws/amazon-cloudwatch-agent/bin/amazon-cloudwatch-agent-ctl': '/usr/bin/true' },
   };
   for (const version of [OLD_VERSION, NEW_VERSION]) {
-    for (const name of ['kubeadm', 'kubectl', 'kubelet'])
+    for (const name of ['kubeadm', 'kubectl', 'kubelet']) {
       packages[`${name}-${version}`] = links(`/opt/${version}/bin`, 'usr/bin', [name]);
+    }
   }
   for (const [name, files] of Object.entries(packages)) {
     const folder = join(root, 'opt/packages', name);
@@ -98,8 +99,9 @@ function addPackages(root: string) {
     mkdirSync(units, { recursive: true });
     for (const [path, target] of Object.entries(files)) link(target, join(folder, path));
     const unit = `${name.split('-')[0]}.service`;
-    if (readdirSync(join(__dirname, 'files/units')).includes(unit))
+    if (readdirSync(join(__dirname, 'files/units')).includes(unit)) {
       copyFileSync(join(__dirname, 'files/units', unit), join(units, unit));
+    }
   }
 }
 

@@ -1,13 +1,13 @@
-import { createHash } from 'node:crypto';
-import { ControllerSettings } from '../../../contract/host-settings';
-import { Instance } from '../../aws/metadata';
+import { sha256 } from '../../../common/hash';
+import type { ControllerSettings } from '../../../contract/host-settings';
+import type { Instance } from '../../aws/metadata';
 import { log } from '../../system/log';
 import { run } from '../../system/run';
-import { isReady, Kubectl } from '../kubectl';
+import { isReady, type Kubectl } from '../kubectl';
 import { CONTROLLER_LABEL, KubePath } from '../layout';
 import { accessObjects } from './access';
 import { cloudControllerObjects } from './cloud-controller';
-import { AddonRelease, ReadyController, shouldReplaceAddons } from './decision';
+import { type AddonRelease, type ReadyController, shouldReplaceAddons } from './decision';
 import { flannelObjects } from './flannel';
 import { NAMESPACE } from './objects';
 
@@ -29,7 +29,7 @@ export async function keepAddons(
   const own: AddonRelease = {
     version: settings.kubernetesVersion,
     apiHost: settings.apiHost,
-    digest: createHash('sha256').update(content).digest('hex'),
+    digest: sha256(content),
   };
 
   const installed = (await kubectl.find('configmap', RECORD))?.data as AddonRelease | undefined;

@@ -1,4 +1,4 @@
-import { ControllerSettings } from '../../../contract/host-settings';
+import type { ControllerSettings } from '../../../contract/host-settings';
 import { minorOf } from '../../../contract/versions';
 import { CONTROLLER_LABEL, DEFAULT_IMAGE_REPOSITORY } from '../layout';
 import { allow, hostDaemon } from './objects';

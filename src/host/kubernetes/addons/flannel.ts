@@ -1,4 +1,4 @@
-import { ControllerSettings, HostPort } from '../../../contract/host-settings';
+import { type ControllerSettings, HostPort } from '../../../contract/host-settings';
 import { allow, hostDaemon, NAMESPACE } from './objects';
 
 const NAME = 'flannel';

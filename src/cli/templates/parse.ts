@@ -1,7 +1,6 @@
-import type { Template } from '../cluster/template';
-import type { Values } from './model';
+import type { Template } from './template';
 
-/** A set that was made by hand may have a YAML template, with short forms such as `!Ref`. */
+/** JSON or YAML. A template that was written by hand may have short forms such as `!Ref`. */
 export async function parseTemplate(body: string): Promise<Template> {
   try {
     return JSON.parse(body);
@@ -22,9 +21,4 @@ export async function parseTemplate(body: string): Promise<Template> {
     };
     return Object(expanded(document.contents));
   }
-}
-
-export function parameterDefaults({ Parameters = {} }: Template): Values {
-  const withDefault = Object.entries(Parameters).filter(([, { Default }]) => Default !== undefined);
-  return Object.fromEntries(withDefault.map(([name, { Default }]) => [name, String(Default)]));
 }

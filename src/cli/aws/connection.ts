@@ -1,5 +1,5 @@
 import { GetCallerIdentityCommand, STSClient, type STSClientConfig } from '@aws-sdk/client-sts';
-import { setupError } from './errors';
+import { setupError } from '../framework/errors';
 
 type ClientConfig = Pick<STSClientConfig, 'region' | 'profile' | 'credentials' | 'maxAttempts'> & {
   retryMode: string;

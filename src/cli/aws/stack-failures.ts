@@ -1,13 +1,9 @@
 import { CloudFormationClient, paginateDescribeStackEvents, type StackEvent } from '@aws-sdk/client-cloudformation';
-import type { Aws } from '../framework/aws';
+import { NESTED_STACK } from '../templates/template';
+import type { Aws } from './connection';
 import type { DeployedStack } from './stacks';
-import { NESTED_STACK } from './template';
 
 const OPERATION_START = /^(CREATE|UPDATE|DELETE)_IN_PROGRESS$/;
-
-export function hasFailed({ status }: DeployedStack): boolean {
-  return /FAILED|ROLLBACK/.test(status);
-}
 
 /** Why the stack's last operation failed: its first failing resource, followed into nested stacks. */
 export async function failureCause(aws: Aws, stack: DeployedStack): Promise<string> {

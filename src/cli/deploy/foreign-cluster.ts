@@ -1,8 +1,9 @@
-import { DescribeClusterCommand, EKSClient } from '@aws-sdk/client-eks';
+import { describeCluster } from '../aws/eks';
+import { isCreated } from '../aws/stack-status';
+import { describeStack } from '../aws/stacks';
 import type { Cluster } from '../cluster/cluster';
-import { isCreated, readDeployment } from '../cluster/deployment';
-import { describeStack } from '../cluster/stacks';
-import { refusal, unlessMissing } from '../framework/errors';
+import { readDeployment } from '../cluster/deployment';
+import { refusal } from '../framework/errors';
 
 const EKSCTL_TAGS = ['alpha.eksctl.io/cluster-name', 'eksctl.cluster.k8s.io/v1alpha1/cluster-name'];
 
@@ -12,13 +13,10 @@ export async function refuseForeignCluster(cluster: Cluster): Promise<void> {
   if (manifest.kind !== 'eks') return;
   const { name } = manifest;
   const eksctlStack = `eksctl-${name.replaceAll('_', '-')}-cluster`;
-  const [live, stack] = await Promise.all([
-    unlessMissing(aws.client(EKSClient).send(new DescribeClusterCommand({ name })), 'ResourceNotFoundException'),
-    describeStack(aws, eksctlStack),
-  ]);
+  const [live, stack] = await Promise.all([describeCluster(aws, name), describeStack(aws, eksctlStack)]);
   if (!live && !stack) return;
   if (live && isCreated((await readDeployment(cluster)).parts.get('ControlPlane'))) return;
-  const byEksctl = stack || EKSCTL_TAGS.some((tag) => live?.cluster?.tags?.[tag]);
+  const byEksctl = stack || EKSCTL_TAGS.some((tag) => live?.tags?.[tag]);
   const owner = byEksctl ? `eksctl runs${stack ? ` (stack ${eksctlStack})` : ''}` : 'these stacks did not create';
   throw refusal(
     `${aws.region} already has a cluster named ${name} that ${owner}, and deploying does not take a cluster over; ` +

@@ -61,3 +61,6 @@ export function restoreText<T>(deployed: T, declared: unknown): T {
   const entries = Object.entries(deployed).map(([key, value]) => [key, restoreText(value, declared[key])] as const);
   return (Array.isArray(deployed) ? entries.map(([, value]) => value) : Object.fromEntries(entries)) as T;
 }
+
+/** What CloudFormation shows in place of a NoEcho value. */
+export const MASKED = '****';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isObject, type Template } from '../cluster/template';
+import { isObject, type Template } from './template';
 
 export interface ValueChange {
   /** Dotted, from the top of the entry: `Properties.Labels.role`. */
@@ -46,7 +46,9 @@ export function diffTemplates(deployed: Template, declared: Template): EntryChan
 export function diffValues(from: unknown, to: unknown, path = ''): ValueChange[] {
   const comparable = isObject(from) && isObject(to) && Array.isArray(from) === Array.isArray(to);
   if (!comparable) return isDeepStrictEqual(from, to) ? [] : [{ path, from, to }];
-  return keysOf(from, to).flatMap((key) => diffValues(from[key], to[key], path ? `${path}.${key}` : key));
+  // As maps, so that a key such as `constructor` finds nothing inherited.
+  const [before, after] = [from, to].map((side) => new Map(Object.entries(side)));
+  return keysOf(from, to).flatMap((key) => diffValues(before.get(key), after.get(key), path ? `${path}.${key}` : key));
 }
 
 function keysOf(a: object, b: object): string[] {

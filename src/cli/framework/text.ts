@@ -7,3 +7,18 @@ export function table(header: string[], rows: Cell[][]): string {
   const align = (line: string[]): string => line.map((cell, column) => cell.padEnd(widths[column])).join('  ');
   return lines.map((line) => align(line).trimEnd()).join('\n');
 }
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Indented lines under a title, or nothing if there are none. */
+export function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+}
+
+/** A value as JSON, cut to fit a line or two. */
+export function brief(value: unknown): string {
+  const text = JSON.stringify(value) ?? '(none)';
+  return text.length > 160 ? `${text.slice(0, 157)}...` : text;
+}

@@ -3,9 +3,9 @@ import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { Pkcs10CertificateRequestGenerator } from '@peculiar/x509';
 import { ControlPlaneOutput } from '../../contract/deployed';
 import type { Cluster } from '../cluster/cluster';
-import type { KubeAccess } from '../kubernetes/access';
-import { askAnyHost } from './ask-host';
-import { readFleets, runningInstances } from './hosts';
+import { askAnyHost } from '../self-managed/ask-host';
+import { readFleets, runningInstances } from '../self-managed/hosts';
+import type { KubeAccess } from './access';
 
 const LIFETIME_HOURS = { kubeconfig: 8, session: 4 };
 const ECDSA = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };

@@ -8,8 +8,9 @@ import {
   type Stack,
   type StackResourceSummary,
 } from '@aws-sdk/client-cloudformation';
-import { allPages, type Aws } from '../framework/aws';
-import type { Template } from './template';
+import { parseTemplate } from '../templates/parse';
+import type { Template } from '../templates/template';
+import { allPages, type Aws } from './connection';
 
 export interface DeployedStack {
   readonly stackId: string;
@@ -50,8 +51,7 @@ export async function deployedTemplate(aws: Aws, stack: DeployedStack): Promise<
   const command = new GetTemplateCommand({ StackName: stack.stackId, TemplateStage: 'Original' });
   const { TemplateBody } = await aws.client(CloudFormationClient).send(command);
   // The CDK CLI sends YAML when the stack's synthesizer publishes no template.
-  if (TemplateBody && !TemplateBody.trimStart().startsWith('{')) return (await import('yaml')).parse(TemplateBody);
-  return JSON.parse(TemplateBody || '{}');
+  return parseTemplate(TemplateBody || '{}');
 }
 
 export function stackResources(aws: Aws, stack: DeployedStack): Promise<StackResourceSummary[]> {

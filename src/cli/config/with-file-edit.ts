@@ -1,11 +1,7 @@
+import { synthesize } from '../app/synthesize';
 import { type Cluster, openCluster } from '../cluster/cluster';
-import { CliError, toCliError } from '../framework/errors';
-import type { ClusterFileEditor, FileEdit } from '../framework/extensions';
-
-/** Defined for a cluster that comes from a file. */
-export function fileEditor({ session, manifest }: Cluster): ClusterFileEditor | undefined {
-  return manifest.configFile ? session.extensions.clusterFileEditor : undefined;
-}
+import { withRemark } from '../framework/errors';
+import type { FileEdit } from './save';
 
 /**
  * Edits the cluster's file and acts on the result. `prepare` checks and asks, and returns the step that changes AWS.
@@ -26,15 +22,14 @@ export async function withFileEdit(
       session.warn(`${(error as Error).message}, so it may still hold ${edit.summary}`);
     }
   });
-  await session.synthesize();
+  await synthesize(session);
   const apply = await prepare(await openCluster(session));
   keepEdit();
   const holds = `${manifest.configFile} now holds ${edit.summary}`;
   try {
     await apply();
   } catch (error) {
-    const { message, exitCode } = toCliError(error);
-    throw new CliError(`${message}\n${holds}`, exitCode);
+    throw withRemark(error, `\n${holds}`);
   }
   session.progress(`${holds}.`);
 }

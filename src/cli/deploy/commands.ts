@@ -1,0 +1,38 @@
+import { Option } from 'commander';
+import { commaList, type Registry, wholeNumber } from '../framework/command';
+
+const targets = (): Option =>
+  new Option(
+    '-t, --targets <names>',
+    'all (the default), network, support, etcd, control-plane, node-support, addons or node group names, separated by commas',
+  ).argParser(commaList);
+
+export const concurrencyOption = (): Option =>
+  new Option('--concurrency <count>', 'how many independent stacks to work on at once; 4 by default').argParser(
+    wholeNumber(1),
+  );
+
+export function registerDeployCommands(registry: Registry): void {
+  registry.command<{ targets?: string[]; concurrency?: number }>({
+    usage: 'deploy',
+    summary: 'Deploy the cluster, or only some of its parts',
+    details:
+      'Parts that are not targets do not change. It asks first if nodes would roll or go, the version would change, a resource would be removed, or access would change.',
+    examples: [
+      'kube-stacks deploy',
+      'kube-stacks deploy --targets control-plane',
+      'kube-stacks deploy --targets web,batch --yes',
+    ],
+    options: [targets(), concurrencyOption()],
+    changes: true,
+    run: async (session, options) => (await import('./deploy.js')).deploy(session, options),
+  });
+  registry.command<{ targets?: string[]; fail?: boolean }>({
+    usage: 'diff',
+    summary: 'Show what a deploy would change',
+    details: 'It says which groups would roll or be replaced, and from which release to which. It only reads.',
+    examples: ['kube-stacks diff --targets web', 'kube-stacks diff --fail --output json'],
+    options: [targets(), new Option('--fail', 'exit with 3 if anything would change')],
+    run: async (session, options) => (await import('./deploy.js')).diff(session, options),
+  });
+}

@@ -1,0 +1,9 @@
+/** Undefined when an AWS call fails with this error, such as `ResourceNotFoundException`. */
+export async function unless<T>(errorName: string, call: Promise<T>): Promise<T | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if ((error as Error).name === errorName) return undefined;
+    throw error;
+  }
+}
