@@ -29,8 +29,8 @@ export function partId(role: PartRole, nodeGroup?: string): string {
   return nodeGroup === undefined ? PART_IDS[role] : `${PART_IDS[role]}-${nodeGroup}`;
 }
 
-/** The words that `--targets` takes besides group names. No group may be named after one. */
-export const TARGET_WORDS = ['all', 'network', 'support', 'etcd', 'control-plane', 'node-support', 'addons'];
+/** The words that `--targets` takes or a preview shows, besides group names. No group may be named after one. */
+export const TARGET_WORDS = ['all', 'root', 'network', 'support', 'etcd', 'control-plane', 'node-support', 'addons'];
 
 export interface ClusterManifest {
   readonly format: number;

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { StackTag } from '../../src/contract/deployed';
 import { type AwsCall, runCommand } from '../support/command';
-import { groupStack, manifestWith, standInAws, writeAssembly } from './stand-in';
+import { groupStack, manifestWith, part, standInAws, writeAssembly } from './stand-in';
 
 let folder: string;
 beforeEach(() => (folder = mkdtempSync(join(tmpdir(), 'refusals-'))));
@@ -78,6 +78,17 @@ test('a controller that keeps replacing an instance does not keep delete cluster
     return operation === 'GetCallerIdentity' ? undefined : {};
   }).finally(() => clock.mockRestore());
   expect(stderr).toContain('Deleted cluster Prod.');
+});
+
+test("delete cluster warns when the stacks that are left do not lead to the user's VPC", async () => {
+  const preview = async (manifest) => {
+    writeAssembly(folder, manifest);
+    const answer = ({ operation }: AwsCall) =>
+      /^(GetCallerIdentity|DescribeStacks)$/.test(operation) ? undefined : {};
+    return (await run(['delete', 'cluster', '--dry-run'], [partStack('Support', 'support')], answer)).stderr;
+  };
+  expect(await preview(manifestWith([], { parts: [part('Support', 'support')] }))).toMatch(/^warning: .*VPC/);
+  expect(await preview(manifestWith([]))).toMatch(/^Stacks to delete/);
 });
 
 test.each(['delete cluster', 'prune'])("%s from an attached app leaves the owner's stacks alone", async (command) => {

@@ -425,7 +425,8 @@ describe('bad input names the construct, the value and the remedy', () => {
   test.each([
     ['has space', /^Cluster: node group name "has space" is not valid; use/],
     ['x'.repeat(64), /is not valid; use up to 63/],
-    ['control-plane', /is a word that 'kube-stacks deploy --targets' uses/],
+    ['control-plane', /is kept for the cluster's other parts/],
+    ['Root', /is kept for the cluster's other parts/],
     ['taken', /'taken' is already taken; give each/],
     ['Taken', /'Taken' is already taken by 'taken'/],
   ])('the name %s', (name, message) => {

@@ -5,6 +5,7 @@ import { ExitCode } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { heldRelease } from '../node-groups/find';
 import { checkEtcd } from '../self-managed/deploy-check';
+import { checkGuards } from '../self-managed/guards';
 import { refuseCodeBehindLive } from '../status/behind';
 import { deployChecked } from './deploy-parts';
 import { refuseForeignCluster } from './foreign-cluster';
@@ -48,7 +49,10 @@ export async function prepareDeploy(
   const deployment = await readDeployment(cluster);
   await refuseForeignCluster(cluster);
   await refuseCodeBehindLive(cluster, targets);
-  if (manifest.kind === 'self-managed') await checkEtcd(cluster, targets);
+  if (manifest.kind === 'self-managed') {
+    await checkEtcd(cluster, targets);
+    await checkGuards(cluster, deployment, targets);
+  }
   await checkPrerequisites(cluster, deployment, targets);
   const previews = (await previewTargets(cluster, deployment, targets)).map((preview) =>
     drained && preview.nodes?.effect === 'shrink' ? { ...preview, nodes: undefined } : preview,

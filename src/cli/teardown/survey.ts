@@ -57,6 +57,9 @@ export async function survey(cluster: Cluster, deployment: Deployment, stacks: D
     ownVpc ??
     deployedRole(deployment, 'network')[0]?.outputs[NetworkOutput.VPC_ID] ??
     (await vpcOfGroup(cluster, resources.find(({ type }) => type === 'AWS::EC2::SecurityGroup')?.id));
+  if (!vpcId && !manifest.parts.some(({ role }) => role === 'network')) {
+    cluster.session.warn("no stack that is left names the cluster's VPC, so what Kubernetes made there is not removed");
+  }
   const ownsVpc = ownVpc !== undefined && !retained.some(({ id }) => id === ownVpc);
   const volumes = (await volumesOf(cluster)).filter(({ id }) => !physicalIds.has(id));
   return { site: { ...site, vpcId }, ownsVpc, retained: [...retained, ...volumes] };

@@ -23,7 +23,7 @@ export function checkNodeGroupName(scope: IConstruct, name: string, taken: Map<s
   if (TARGET_WORDS.includes(name.toLowerCase())) {
     fail(
       scope,
-      `node group name '${name}' is a word that 'kube-stacks deploy --targets' uses (${TARGET_WORDS.join(', ')}); choose another name`,
+      `node group name '${name}' is kept for the cluster's other parts in 'kube-stacks deploy' (${TARGET_WORDS.join(', ')}); choose another name`,
     );
   }
   // Templates are files named after the group, and some file systems ignore case.

@@ -5,7 +5,7 @@ import { EC2 } from '@aws-sdk/client-ec2';
 import { S3 } from '@aws-sdk/client-s3';
 import { SSM } from '@aws-sdk/client-ssm';
 import { InstanceType } from 'aws-cdk-lib/aws-ec2';
-import { App } from 'aws-cdk-lib/core';
+import { App, Size } from 'aws-cdk-lib/core';
 import { KubernetesVersion, StackLayout } from '../../../src';
 import { HostMetric, METRIC_NAMESPACE, MetricDimension } from '../../../src/contract/host-storage';
 import { declareCluster, type Source } from '../../self-managed/synthesize';
@@ -154,6 +154,15 @@ describe.each([StackLayout.SEPARATE, StackLayout.NESTED])('a cluster in the %s l
       (await aws.client(EC2).describeVolumes({ Filters: [{ Name: 'size', Values: ['20'] }] })).Volumes,
     ).toHaveLength(3);
     expect(Object.values(await readParts(aws)).filter(({ status }) => !status.endsWith('_COMPLETE'))).toEqual([]);
+  });
+
+  test.each<[string, Source]>([
+    ['cannot skip a minor', { version: KubernetesVersion.of('1.36.0') }],
+    ['restore podCidr', { podCidr: '10.200.0.0/16' }],
+    ['cannot shrink to 10', { etcd: { ...larger, volumeSize: Size.gibibytes(10) } }],
+  ])('a dry run says what a guard would: %s', async (reason, source) => {
+    const result = await kubeStacks(['deploy', '--dry-run'], { etcd: larger, ...source });
+    expect(result).toMatchObject({ exitCode: 4, stderr: expect.stringContaining(reason) });
   });
 
   test('while a member is down, only a deploy that replaces no member goes ahead', async () => {
