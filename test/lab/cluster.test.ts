@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { HostPort } from '../../src/contract/host-settings';
 import { HostMetric } from '../../src/contract/host-storage';
+import { SelfManagedResource } from '../../src/contract/self-managed';
 import { EtcdPath } from '../../src/host/etcd/layout';
 import { CONTROLLER_LABEL, ETCD_CLIENT_FILES, KubePath } from '../../src/host/kubernetes/layout';
 import { daysLeft } from '../../src/host/pki/expiry';
@@ -277,5 +278,28 @@ test(`${OLD_VERSION} upgrades to ${NEW_VERSION}: controllers, then add-ons, then
   expect(nodes.map(({ status }) => status.nodeInfo.kubeletVersion)).toEqual(Array(5).fill(`v${NEW_VERSION}`));
   expect(JSON.parse(await lab.kubectl('get', '--raw=/version')).gitVersion).toBe(`v${NEW_VERSION}`);
   expect((await lab.get('configmap', 'from-before')).metadata.name).toBe('from-before');
+  await webAnswers(lab);
+});
+
+test('a deleted cluster is recovered into a new one, as the runbook says', async () => {
+  await lab.kubectl('create', 'secret', 'generic', 'survivor', '--from-literal=word=phoenix');
+  const { key } = JSON.parse(await lab.command('etcd', 'snapshot', '--output', 'json'));
+  const { deployment, secrets, objects } = lab.account;
+  const [{ properties }] = deployment.ofType(SelfManagedResource.KEYS);
+  const keptKeys = secrets.get(properties.ControlPlaneSecret)!;
+  const keptSnapshot = [...objects].find(([path]) => path.endsWith(key))!;
+  await lab.destroy();
+
+  await lab.createSupport();
+  secrets.set(properties.ControlPlaneSecret, keptKeys);
+  await lab.createEtcd();
+  objects.set(...keptSnapshot);
+  await lab.command('etcd', 'restore', key, '--yes');
+  await lab.createNodes();
+
+  await readyNodes(lab);
+  expect(atob((await lab.get('secret', 'survivor')).data.word)).toBe('phoenix');
+  const proxy = await lab.get('configmap', 'kube-proxy', '--namespace=kube-system');
+  expect(proxy.data['kubeconfig.conf']).toContain(`https://${lab.account.deployment.apiHost}:`);
   await webAnswers(lab);
 });

@@ -9,13 +9,13 @@ import { offlineEnvironment } from '../support/offline';
 import { runOrThrow } from '../support/run';
 import { PROJECT_ROOT } from '../support/tools';
 import { synthesize } from './app';
-import type { Deployment, Group } from './aws/deployment';
+import { Deployment, type Group } from './aws/deployment';
 import { Endpoint } from './aws/endpoint';
 import { Fleet, type Instance } from './aws/fleet';
 import { LoadBalancer } from './aws/load-balancer';
 import { type Account, operations } from './aws/operations';
 import { type LabImage, labImage, NEW_VERSION, OLD_VERSION } from './image/image';
-import { API_HOST, AWS_URL } from './machine/addresses';
+import { AWS_URL } from './machine/addresses';
 import { Vpc } from './machine/vpc';
 
 export const LOG_FOLDER = join(PROJECT_ROOT, '.tools/lab-logs');
@@ -76,13 +76,32 @@ export class Lab {
   async create() {
     await this.endpoint.start(this.vpc);
     this.apiPort = await this.loadBalancer.start();
-    await this.fillAccount();
+    await this.createSupport();
+    await this.createEtcd();
+    await this.createNodes();
+  }
+
+  async createEtcd() {
     for (const group of this.groups('etcd')) await this.boot(group);
+  }
+
+  async createNodes() {
     for (const role of ['control-plane', 'node-group'] as const) {
       const [group] = this.groups(role);
       await Promise.all(Array.from({ length: Number(group.properties.MinSize) }, () => this.boot(group)));
     }
     await this.command('kubeconfig', '--kubeconfig', this.kubeconfig);
+  }
+
+  /** Leaves an empty account, in which the same app would get another load balancer. */
+  async destroy() {
+    const volumes = this.instances('etcd').map((member) => this.settings(member).volumeId);
+    for (const instance of this.fleet.instances) await this.terminate(instance);
+    for (const volumeId of volumes) await this.fleet.loseVolume(volumeId);
+    const { deployment, secrets, objects } = this.account;
+    secrets.clear();
+    objects.clear();
+    this.account.deployment = new Deployment(deployment.assembly, `next-${deployment.apiHost}`);
   }
 
   async stop() {
@@ -164,7 +183,7 @@ export class Lab {
     const connection = [
       `--kubeconfig=${this.kubeconfig}`,
       `--server=https://127.0.0.1:${this.apiPort}`,
-      `--tls-server-name=${API_HOST}`,
+      `--tls-server-name=${this.account.deployment.apiHost}`,
     ];
     const options = [`--cache-dir=${this.vpc.state}/kubectl`, '--request-timeout=30s'];
     return (await runOrThrow(this.image.kubectl, [...connection, ...options, ...args])).stdout.trim();
@@ -174,7 +193,8 @@ export class Lab {
     return JSON.parse(await this.kubectl('get', ...args, '--output=json'));
   }
 
-  private async fillAccount() {
+  /** The assets, and new keys. */
+  async createSupport() {
     const { deployment, secrets, objects } = this.account;
     for (const { path, body } of deployment.assets()) objects.set(path, { body, modified: new Date() });
     for (const { id, properties } of deployment.ofType('AWS::SecretsManager::Secret')) {

@@ -9,7 +9,6 @@ import { isReady } from '../../src/host/kubernetes/kubectl';
 import type { Instance } from './aws/fleet';
 import { WEB_IMAGE } from './image/containers';
 import { eventually, type Lab } from './lab';
-import { API_HOST } from './machine/addresses';
 
 const MEMBER_TLS = `--cacert ${EtcdPath.CA} --cert ${EtcdPath.IDENTITY} --key ${EtcdPath.IDENTITY}`;
 
@@ -79,7 +78,7 @@ export class Writer {
       ca: decoded(clusters[0].cluster['certificate-authority-data']),
       cert: decoded(users[0].user['client-certificate-data']),
       key: decoded(users[0].user['client-key-data']),
-      servername: API_HOST,
+      servername: lab.account.deployment.apiHost,
     };
     this.done = this.write({ ...tls, host: '127.0.0.1', port: lab.apiPort });
   }

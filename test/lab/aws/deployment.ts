@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { CloudAssembly } from 'aws-cdk-lib/cx-api';
 import { StackTag } from '../../../src/contract/deployed';
 import { ACCOUNT, REGION } from '../../support/emulator';
-import { API_HOST } from '../machine/addresses';
 
 export interface Resource {
   readonly stackName: string;
@@ -23,6 +22,7 @@ export interface Statement {
 /** An Auto Scaling group, with what its instances get from the templates. */
 export interface Group extends Resource {
   readonly userData: string;
+  readonly apiHost: string;
   readonly statements: Statement[];
 }
 
@@ -34,7 +34,10 @@ export class Deployment {
   readonly resources: Resource[];
   private readonly addresses = new Map<string, string>();
 
-  constructor(readonly assembly: CloudAssembly) {
+  constructor(
+    readonly assembly: CloudAssembly,
+    readonly apiHost = 'api.lab.test',
+  ) {
     this.resources = assembly.stacks.flatMap(({ stackName, template }) =>
       Object.entries<any>(template.Resources).map(([logicalId, { Type, Properties }]) => ({
         stackName,
@@ -62,7 +65,7 @@ export class Deployment {
         const statements = this.ofType('AWS::IAM::Policy')
           .filter(({ properties }) => properties.Roles.includes(roleName))
           .flatMap(({ properties }) => properties.PolicyDocument.Statement);
-        return { ...group, userData: Buffer.from(UserData, 'base64').toString(), statements };
+        return { ...group, userData: Buffer.from(UserData, 'base64').toString(), apiHost: this.apiHost, statements };
       });
   }
 
@@ -114,7 +117,7 @@ export class Deployment {
   private attribute(stackName: string, logicalId: string, name: string) {
     const id = this.ref(stackName, logicalId);
     if (name === 'PrimaryPrivateIpAddress') return this.addressOf(id);
-    if (name === 'DNSName') return API_HOST;
+    if (name === 'DNSName') return this.apiHost;
     const { Type } = this.assembly.getStackByName(stackName).template.Resources[logicalId];
     return Type === 'AWS::S3::Bucket' && name === 'Arn' ? `arn:aws:s3:::${id}` : `${id}.${name}`;
   }

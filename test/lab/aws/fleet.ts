@@ -37,7 +37,7 @@ export class Fleet {
   async launch(group: Group) {
     const number = ++this.launches;
     const id = `i-${String(number).padStart(17, '0')}`;
-    const host = await Host.powerOn(this.vpc, this.image, id, `10.0.200.${number}`, group.userData);
+    const host = await Host.powerOn(this.vpc, this.image, id, `10.0.200.${number}`, group);
     const instance: Instance = {
       group,
       host,

@@ -7,4 +7,3 @@ export const PROVIDER_IDS_URL = `${AWS_URL}/lab/provider-ids`;
 export const ETCD_MIRROR_URL = `${AWS_URL}/lab/etcd`;
 /** containerd sends this registry's requests to the lab. */
 export const ECR_HOST = '111111111111.dkr.ecr.us-east-2.amazonaws.com';
-export const API_HOST = 'api.lab.test';

@@ -4,20 +4,26 @@ import { copyFileSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { run, runOrThrow } from '../../support/run';
 import type { LabImage } from '../image/image';
-import { API_HOST, AWS_URL, ECR_HOST, GATEWAY, PREFIX_LENGTH } from './addresses';
+import { AWS_URL, ECR_HOST, GATEWAY, PREFIX_LENGTH } from './addresses';
 import type { Vpc } from './vpc';
 
 /** Every process on a host finds AWS and the instance metadata at the lab's own address. */
 const ENVIRONMENT = [`AWS_ENDPOINT_URL=${AWS_URL}`, `AWS_EC2_METADATA_SERVICE_ENDPOINT=${AWS_URL}`];
 
+interface Launch {
+  readonly userData: string;
+  /** The one name that resolves to the load balancer. */
+  readonly apiHost: string;
+}
+
 /** Stands in for an instance: systemd in namespaces of its own, on a fresh overlay of the lab's image. */
 export class Host {
-  static async powerOn(vpc: Vpc, image: LabImage, id: string, address: string, userData: string) {
+  static async powerOn(vpc: Vpc, image: LabImage, id: string, address: string, { userData, apiHost }: Launch) {
     const folder = join(vpc.state, id);
     const files = {
       [`etc/containerd/certs.d/${ECR_HOST}/hosts.toml`]: `server = "${AWS_URL}"`,
       'etc/hostname': id,
-      'etc/hosts': `127.0.0.1 localhost\n${address} ${id}\n${GATEWAY} ${API_HOST}`,
+      'etc/hosts': `127.0.0.1 localhost\n${address} ${id}\n${GATEWAY} ${apiHost}`,
       'etc/resolv.conf': 'nameserver 127.0.0.1',
       'etc/machine-id': id.slice(2).padStart(32, '0'),
       'etc/systemd/system.conf.d/lab.conf': `[Manager]\nDefaultEnvironment=${ENVIRONMENT.join(' ')}`,
