@@ -5,6 +5,7 @@ import { EKS } from '@aws-sdk/client-eks';
 import { bootstrap, cdk } from '../../support/cdk';
 import { Emulator } from '../../support/emulator';
 import { run, runOrThrow } from '../../support/run';
+import { PROJECT_ROOT } from '../../support/tools';
 import {
   artifact,
   buildPackages,
@@ -61,7 +62,10 @@ afterAll(async () => {
 test('the tarball holds only what users need', () => {
   const files = installedFiles(apps.tarball);
   const shipped = /^(lib\/.*\.(js|d\.ts)|assets\/.*|node_modules\/(yaml|smol-toml|\.bin)\/.*)$/;
-  expect(files.filter((file) => !shipped.test(file))).toEqual(['.jsii', 'LICENSE', 'README.md', 'package.json']);
+  const manual = readdirSync(join(PROJECT_ROOT, 'docs')).map((page) => `docs/${page}`);
+  const others = ['.jsii', 'LICENSE', 'README.md', ...manual.sort(), 'package.json'];
+  expect(files.filter((file) => !shipped.test(file))).toEqual(others);
+  expect(files).toContain('docs/runbook.md');
   expect(files.filter((file) => /^lib\/(cli|handlers|host)\//.test(file))).toEqual([]);
   expect(statSync(artifact(work, 'js', '.tgz')).size).toBeLessThan(MAX_TARBALL_BYTES);
 });
