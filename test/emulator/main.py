@@ -16,7 +16,7 @@ def configure(port):
         GATEWAY_PORT=str(port),
         MINISTACK_HOST="127.0.0.1",
         LAMBDA_EXECUTOR="local",
-        LOG_LEVEL=os.environ.get("EMULATOR_LOG_LEVEL", "CRITICAL"),
+        LOG_LEVEL=os.environ.get("EMULATOR_LOG_LEVEL", "CRITICAL").upper(),
     )
 
 

@@ -168,6 +168,9 @@ describe('delete cluster', () => {
       await balancer('theirs', 'Prod-2'),
       await instance(tags('Name', 'bastion')),
     ];
+    // The same tags prove nothing in another VPC, here the default one.
+    const { Instances } = await ec2.runInstances({ ImageId, MinCount: 1, MaxCount: 1, ...tagged('instance') });
+    const elsewhere = { InstanceIds: [Instances![0].InstanceId!] };
     const { VolumeId } = await ec2.createVolume({ AvailabilityZone: 'eu-west-1a', Size: 1, ...tagged('volume') });
 
     // The emulator has no classic load balancers.
@@ -205,6 +208,7 @@ describe('delete cluster', () => {
     await ec2.terminateInstances({ InstanceIds: [theirInstance] });
     expect((await site.run('delete cluster --yes')).stdout).toContain(`AWS::EC2::Volume ${VolumeId}`);
     expect(await site.stacks()).toEqual({});
+    expect((await ec2.describeInstances(elsewhere)).Reservations![0].Instances![0].State!.Name).toBe('running');
     expect((await ec2.describeVolumes({ VolumeIds: [VolumeId!] })).Volumes).toHaveLength(1);
   });
 });

@@ -1,9 +1,10 @@
-"""Keeps what ministack drops of things made in a VPC: a load balancer's VPC, and an interface's tags."""
+"""Keeps what ministack drops of things made in a VPC: a balancer's VPC, an interface's tags, the vpc-id filter."""
 
 from ministack.services import alb, ec2
 
 _create_load_balancer = alb._ACTION_MAP["CreateLoadBalancer"]
 _create_interface = ec2._ACTION_MAP["CreateNetworkInterface"]
+_instance_matches = ec2._matches_filters
 
 
 def _create_load_balancer_in_vpc(params):
@@ -19,5 +20,11 @@ def _create_tagged_interface(params):
     return response
 
 
+def _instance_matches_in_vpc(instance, filters):
+    vpc_id = ec2._subnets.get(instance["SubnetId"], {}).get("VpcId")
+    return _instance_matches(instance, filters) and vpc_id in filters.get("vpc-id", [vpc_id])
+
+
+ec2._matches_filters = _instance_matches_in_vpc
 alb._ACTION_MAP["CreateLoadBalancer"] = _create_load_balancer_in_vpc
 ec2._ACTION_MAP["CreateNetworkInterface"] = _create_tagged_interface
