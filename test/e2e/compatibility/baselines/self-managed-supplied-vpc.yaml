@@ -22,7 +22,7 @@ Own-ControlPlane:
     Type: AWS::ElasticLoadBalancingV2::TargetGroup
     VpcId: vpc-0123456789abcdef0
   AuditLog:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::Logs::LogGroup
     UpdateReplacePolicy: Retain
   CertificateAlarm:
@@ -179,7 +179,7 @@ Own-Etcd:
     Type: AWS::EC2::LaunchTemplate
   Member0Volume:
     AvailabilityZone: us-east-1a
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Encrypted: "true"
     Type: AWS::EC2::Volume
     UpdateReplacePolicy: Retain
@@ -266,11 +266,11 @@ Own-NodeGroup-tuned:
     Value: node-group
 Own-Support:
   ControlPlaneSecret:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
     UpdateReplacePolicy: Retain
   EtcdCaSecret:
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     Type: AWS::SecretsManager::Secret
     UpdateReplacePolicy: Retain
   Function:
