@@ -94,8 +94,8 @@ const project = new awscdk.AwsCdkConstructLibrary({
 });
 
 project.package.addVersion('0.1.0');
-// Alarms cite docs/runbook.md, which links to the other pages.
-project.package.addField('files', ['.jsii', 'assets', 'docs', 'lib']);
+// Alarms cite docs/runbook.md, which links to the rest of the manual.
+project.package.addField('files', ['.jsii', 'API.md', 'assets', 'docs', 'lib']);
 // The maps would double the size of lib/, and the code reads the same without them.
 project.tsconfig?.file.addDeletionOverride('compilerOptions.inlineSourceMap');
 project.tsconfig?.file.addDeletionOverride('compilerOptions.inlineSources');

@@ -1,6 +1,6 @@
 import { type FileText, readFileText } from '../../config/file-text';
 import type { Cluster } from '../cluster/cluster';
-import { usageError } from '../framework/errors';
+import { checkingInput } from '../framework/errors';
 import type { GroupSizes } from '../node-groups/size-options';
 import { withGroup, withoutGroup, withSizes } from './edits';
 import type { GroupFlags } from './group-options';
@@ -38,12 +38,7 @@ export function planRemove(cluster: Cluster, name: string): FileEdit {
 
 function plan(cluster: Cluster, summary: string, edit: (file: FileText) => FileText): FileEdit {
   const before = readFileText(cluster.manifest.configFile!);
-  let after: FileText;
-  try {
-    after = edit(before);
-  } catch (error) {
-    throw usageError((error as Error).message);
-  }
+  const after = checkingInput(() => edit(before));
   return {
     summary,
     preview: changedLines(before.text, after.text),

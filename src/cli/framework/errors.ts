@@ -45,3 +45,12 @@ export function withRemark(error: unknown, remark: string): CliError {
   const { message, exitCode } = toCliError(error);
   return new CliError(message + remark, exitCode);
 }
+
+/** For code that is shared with the library, and rejects the user's input with a plain error. */
+export function checkingInput<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw usageError((error as Error).message);
+  }
+}

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { Annotation } from '../../config/annotations';
-import { LOCKING_CONTEXT, readLockFile } from '../../contract/lock-file';
+import { LOCKING_CONTEXT } from '../../contract/lock-file';
 import type { ClusterManifest } from '../../contract/manifest';
 import { releaseIn } from '../../contract/versions';
 import { type Assembly, environmentOf } from '../app/assembly';
@@ -17,6 +17,7 @@ import { table } from '../framework/text';
 import { readAddonVersions } from '../status/catalog';
 import { defaultAddonVersion } from '../status/state';
 import { entriesOf, type Entry, entryId, laterOf, lockedValue, renderLockFile, type Resolved } from './entries';
+import { readLock } from './read';
 
 export interface LockOptions {
   readonly missingOnly?: boolean;
@@ -60,7 +61,7 @@ export async function lockCommand(session: Session, options: LockOptions): Promi
   );
   if (session.stopsForDryRun()) return;
   for (const { path, entries } of files) {
-    const text = renderLockFile(readLockFile(path), entries);
+    const text = renderLockFile(readLock(path), entries);
     const isCurrent = existsSync(path) && readFileSync(path, 'utf8') === text;
     if (!isCurrent) writeAtomically(path, text);
     session.progress(`${isCurrent ? 'Up to date:' : 'Wrote'} ${relative(session.cwd, path)}`);
@@ -74,7 +75,7 @@ async function resolveFile(
   readers: ClusterManifest[],
   { missingOnly }: LockOptions,
 ): Promise<Resolved[]> {
-  const lock = readLockFile(path);
+  const lock = readLock(path);
   const wanted = new Map<string, { entry: Entry; aws: Aws }>();
   for (const manifest of readers.filter(({ parts }) => parts.length > 0)) {
     // The values are public, so any account's credentials can lock for staging and production alike.

@@ -1,7 +1,7 @@
 import { requireKnownFormat, STACK_SET_METADATA_TYPE, type StackSetManifest } from '../../contract/stack-set';
 import { environmentOf, type StackArtifact } from '../app/assembly';
 import { hasApp, openAssembly } from '../app/synthesize';
-import { usageError } from '../framework/errors';
+import { checkingInput, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
 import { SetReader } from './service';
 
@@ -34,11 +34,7 @@ async function readerFor(session: Session, { manifest, stack }: Declaration): Pr
 
 async function declaredSets(session: Session): Promise<Declaration[]> {
   const entries = (await openAssembly(session)).entries<StackSetManifest>(STACK_SET_METADATA_TYPE);
-  try {
-    entries.forEach(({ data }) => requireKnownFormat(data));
-  } catch (error) {
-    throw usageError((error as Error).message);
-  }
+  checkingInput(() => entries.forEach(({ data }) => requireKnownFormat(data)));
   return entries.map(({ data, stack }) => ({ manifest: data, stack }));
 }
 

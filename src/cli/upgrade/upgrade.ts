@@ -1,9 +1,9 @@
-import { readLockFile } from '../../contract/lock-file';
 import { type Cluster, openCluster } from '../cluster/cluster';
 import { versionEdit } from '../config/set-version';
 import { withFileEdit } from '../config/with-file-edit';
 import { usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
+import { readLock } from '../lock/read';
 import { sourceOf } from '../status/state';
 import { approve } from './approve';
 import { assess, type CheckOptions, isBlocked } from './assess';
@@ -28,7 +28,7 @@ export async function upgradeCommand(session: Session, options: UpgradeOptions):
   if (!configFile) {
     throw usageError(`--to edits a cluster file; set version to ${to} in ${sourceOf(manifest)} and run upgrade`);
   }
-  const target = relock(retarget(manifest, to), readLockFile(manifest.lockFile), cluster.aws.region);
+  const target = relock(retarget(manifest, to), readLock(manifest.lockFile), cluster.aws.region);
   const preview = `${configFile}: version ${manifest.version} -> ${to}`;
   if (session.options.dryRun) {
     session.progress(preview);

@@ -63,7 +63,7 @@ test('the tarball holds only what users need', () => {
   const files = installedFiles(apps.tarball);
   const shipped = /^(lib\/.*\.(js|d\.ts)|assets\/.*|node_modules\/(yaml|smol-toml|\.bin)\/.*)$/;
   const manual = readdirSync(join(PROJECT_ROOT, 'docs')).map((page) => `docs/${page}`);
-  const others = ['.jsii', 'LICENSE', 'README.md', ...manual.sort(), 'package.json'];
+  const others = ['.jsii', 'API.md', 'LICENSE', 'README.md', ...manual.sort(), 'package.json'];
   expect(files.filter((file) => !shipped.test(file))).toEqual(others);
   expect(files).toContain('docs/runbook.md');
   expect(files.filter((file) => /^lib\/(cli|handlers|host)\//.test(file))).toEqual([]);
