@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { refusal, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
+import { check, checkVersionFlag } from './check-flags';
 
 export interface InitOptions {
   readonly adminRoleArn?: string[];
@@ -15,7 +16,7 @@ export async function init(session: Session, { adminRoleArn = [] }: InitOptions,
   if (!region) throw usageError('no region is set; pass --region');
   check('the name', name, /^[A-Za-z][A-Za-z0-9-]{0,62}$/, 'letters, digits and hyphens, starting with a letter');
   check('the region', region, /^[a-z]+(-[a-z]+)+-\d+$/, 'a region such as eu-west-1');
-  check('--kubernetes-version', kubernetesVersion, /^1\.\d\d$/, `a minor version such as ${STARTER_VERSION}`);
+  checkVersionFlag(kubernetesVersion);
   for (const arn of adminRoleArn) {
     check(
       '--admin-role-arn',
@@ -35,10 +36,6 @@ export async function init(session: Session, { adminRoleArn = [] }: InitOptions,
   }
   if (adminRoleArn.length === 0) session.warn(`add your IAM role under accessEntries, or kubectl will refuse you`);
   await session.print({ file: path }, () => `Wrote ${configFile}. Next: kube-stacks deploy -f ${configFile}`);
-}
-
-function check(what: string, value: string, pattern: RegExp, expected: string): void {
-  if (!pattern.test(value)) throw usageError(`${what} must be ${expected}, got '${value}'`);
 }
 
 function starterFile(name: string, region: string, version: string, admins: string[]): string {

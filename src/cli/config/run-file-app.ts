@@ -5,6 +5,7 @@ import { CliError, setupError, usageError } from '../framework/errors';
 import { readJson } from '../framework/files';
 import { runProgram } from '../framework/programs';
 import type { Session } from '../framework/session';
+import { checkVersionFlag } from './check-flags';
 import type { FileAppAnswer, FileAppRequest } from './file-app';
 
 /** The bundle's neighbour, or from the source tree the built one. */
@@ -26,9 +27,7 @@ export async function synthesizeFile(
   if (!existsSync(path)) throw usageError(`${path} does not exist; 'kube-stacks init' writes a starter file`);
   if (statSync(path).isDirectory()) throw usageError(`${path} is a folder; -f takes the cluster file itself`);
   const { kubernetesVersion: version, waive } = session.options;
-  if (version !== undefined && !/^1\.\d\d$/.test(version)) {
-    throw usageError(`--kubernetes-version must be a minor version such as 1.35, got '${version}'`);
-  }
+  if (version !== undefined) checkVersionFlag(version);
   const folder = session.temporaryDirectory();
   const [outdir, answerFile] = [join(folder, 'assembly'), join(folder, 'answer.json')];
   const request: FileAppRequest = { path, version, waive, context, outdir, answerFile };
