@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Pkcs10CertificateRequest } from '@peculiar/x509';
 import { App } from 'aws-cdk-lib/core';
 import { openCluster } from '../../src/cli/cluster/cluster';
+import { readDeployment } from '../../src/cli/cluster/deployment';
 import { createRegistry } from '../../src/cli/program';
 import { checkEtcd } from '../../src/cli/self-managed/deploy-check';
 import { liveVersions } from '../../src/cli/self-managed/versions';
@@ -280,7 +281,8 @@ describe('what other commands use', () => {
   };
 
   test('the live versions are those of the hosts in service', async () => {
-    expect(JSON.parse((await probe(liveVersions, { leaving: ['i-c0'] })).stdout)).toEqual({
+    const versions = async (cluster) => liveVersions(cluster, await readDeployment(cluster));
+    expect(JSON.parse((await probe(versions, { leaving: ['i-c0'] })).stdout)).toEqual({
       controllers: ['of i-c1'],
       etcd: MEMBERS.map((id) => `of ${id}`),
     });
@@ -295,9 +297,9 @@ describe('what other commands use', () => {
     [['node-group'], { Version: '3.5.30', MemberCount: '5' }, ''],
   ])('a deploy of %j over %j: %s', async (roles, etcdOutputs, refusal) => {
     const parts = roles.map((role) => ({ role }));
-    const { exitCode, stderr } = await probe(async (cluster) => checkEtcd(cluster, parts as any).then(() => 'passed'), {
-      etcdOutputs,
-    });
+    const check = async (cluster) =>
+      checkEtcd(cluster, await readDeployment(cluster), parts as any).then(() => 'passed');
+    const { exitCode, stderr } = await probe(check, { etcdOutputs });
     expect(exitCode).toBe(refusal ? 4 : 0);
     expect(stderr).toContain(refusal);
   });
@@ -307,8 +309,10 @@ describe('what other commands use', () => {
     [['etcd'], 0, ''],
   ])("in the nested layout etcd's minor rises alone: %j", async (roles, code, message) => {
     const parts: any = roles.map((role) => ({ role }));
-    const check = (cluster) =>
-      checkEtcd({ ...cluster, manifest: { ...cluster.manifest, layout: 'nested' } }, parts).then(() => 'passed');
+    const check = async (cluster) => {
+      const nested = { ...cluster, manifest: { ...cluster.manifest, layout: 'nested' } };
+      return checkEtcd(nested, await readDeployment(nested), parts).then(() => 'passed');
+    };
     const { exitCode, stderr } = await probe(check, { etcdOutputs: { Version: '3.4.35', MemberCount: '3' } });
     expect({ exitCode, stderr }).toEqual({ exitCode: code, stderr: expect.stringContaining(message) });
   });

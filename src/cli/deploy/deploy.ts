@@ -47,10 +47,10 @@ export async function prepareDeploy(
 ): Promise<() => Promise<void>> {
   const { session, manifest } = cluster;
   const deployment = await readDeployment(cluster);
-  await refuseForeignCluster(cluster);
-  await refuseCodeBehindLive(cluster, targets);
+  await refuseForeignCluster(cluster, deployment);
+  await refuseCodeBehindLive(cluster, deployment, targets);
   if (manifest.kind === 'self-managed') {
-    await checkEtcd(cluster, targets);
+    await checkEtcd(cluster, deployment, targets);
     await checkGuards(cluster, deployment, targets);
   }
   await checkPrerequisites(cluster, deployment, targets);

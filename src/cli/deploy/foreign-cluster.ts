@@ -2,20 +2,19 @@ import { describeCluster } from '../aws/eks';
 import { isCreated } from '../aws/stack-status';
 import { describeStack } from '../aws/stacks';
 import type { Cluster } from '../cluster/cluster';
-import { readDeployment } from '../cluster/deployment';
+import type { Deployment } from '../cluster/deployment';
 import { refusal } from '../framework/errors';
 
 const EKSCTL_TAGS = ['alpha.eksctl.io/cluster-name', 'eksctl.cluster.k8s.io/v1alpha1/cluster-name'];
 
 /** Without this check, a first deploy would build a VPC and then fail on the cluster's name. */
-export async function refuseForeignCluster(cluster: Cluster): Promise<void> {
-  const { manifest, aws } = cluster;
+export async function refuseForeignCluster({ manifest, aws }: Cluster, { parts }: Deployment): Promise<void> {
   if (manifest.kind !== 'eks') return;
   const { name } = manifest;
   const eksctlStack = `eksctl-${name.replaceAll('_', '-')}-cluster`;
   const [live, stack] = await Promise.all([describeCluster(aws, name), describeStack(aws, eksctlStack)]);
   if (!live && !stack) return;
-  if (live && isCreated((await readDeployment(cluster)).parts.get('ControlPlane'))) return;
+  if (live && isCreated(parts.get('ControlPlane'))) return;
   const byEksctl = stack || EKSCTL_TAGS.some((tag) => live?.tags?.[tag]);
   const owner = byEksctl ? `eksctl runs${stack ? ` (stack ${eksctlStack})` : ''}` : 'these stacks did not create';
   throw refusal(

@@ -10,15 +10,14 @@ import {
 import { compareVersions, minorOf } from '../../contract/versions';
 import { readParameter } from '../aws/parameters';
 import type { Cluster } from '../cluster/cluster';
-import { deployedRole, readDeployment } from '../cluster/deployment';
+import { deployedRole, type Deployment } from '../cluster/deployment';
 import { previewTargets } from '../deploy/preview';
 import { refusal } from '../framework/errors';
 
 /** Refuses what the code may not do to the deployed etcd, before any stack starts an update. */
-export async function checkEtcd(cluster: Cluster, parts: PartManifest[]): Promise<void> {
+export async function checkEtcd(cluster: Cluster, deployment: Deployment, parts: PartManifest[]): Promise<void> {
   const roles = parts.map((part) => part.role);
   if (!roles.includes('etcd') && !roles.includes('control-plane')) return;
-  const deployment = await readDeployment(cluster);
   const [stack] = deployedRole(deployment, 'etcd');
   const deployed = deployedEtcdShape(stack?.outputs ?? {});
   if (!deployed.Version) return;

@@ -3,7 +3,7 @@ import { allPages } from '../aws/connection';
 import { inService } from '../aws/instances';
 import { type DeployedStack, stackResources } from '../aws/stacks';
 import { type Cluster, openCluster } from '../cluster/cluster';
-import { deployedRole, readDeployment } from '../cluster/deployment';
+import { deployedRole, type Deployment, readDeployment } from '../cluster/deployment';
 import { refusal, usageError } from '../framework/errors';
 import type { Session } from '../framework/session';
 
@@ -25,8 +25,13 @@ export async function openSelfManaged(session: Session): Promise<Cluster> {
   return cluster;
 }
 
-export async function readFleets(cluster: Cluster): Promise<{ etcd: Fleet; controllers: Fleet }> {
-  const deployment = await readDeployment(cluster);
+type Fleets = Record<'etcd' | 'controllers', Fleet>;
+
+export async function readFleets(cluster: Cluster): Promise<Fleets> {
+  return fleetsOf(cluster, await readDeployment(cluster));
+}
+
+export async function fleetsOf(cluster: Cluster, deployment: Deployment): Promise<Fleets> {
   const [etcd, controllers] = await Promise.all(
     (['etcd', 'control-plane'] as const).map((role) => readFleet(cluster, role, deployedRole(deployment, role)[0])),
   );

@@ -16,8 +16,11 @@ type Live = Pick<ClusterState, 'controlPlane' | 'etcd' | 'groups' | 'addons'>;
 const NOTHING_RUNS: Live = { etcd: [], groups: [], addons: [] };
 
 export async function observe(cluster: Cluster): Promise<ClusterState> {
+  return observeDeployment(cluster, await readDeployment(cluster));
+}
+
+export async function observeDeployment(cluster: Cluster, deployment: Deployment): Promise<ClusterState> {
   const manifest = withoutUnresolvedPins(cluster.manifest);
-  const deployment = await readDeployment(cluster);
   const stacks = new Map<string, StackState>();
   for (const [id, stack] of [['Root', deployment.root] as const, ...deployment.parts]) {
     if (!stack || isInReview(stack)) continue;
@@ -72,7 +75,7 @@ async function readAddons(aws: Aws, clusterName: string): Promise<LiveAddon[]> {
 
 async function observeSelfManaged(cluster: Cluster, deployment: Deployment): Promise<Live> {
   if (!isCreated(deployedRole(deployment, 'etcd')[0])) return NOTHING_RUNS;
-  const { controllers, etcd } = await liveVersions(cluster);
+  const { controllers, etcd } = await liveVersions(cluster, deployment);
   const [oldestVersion, ...others] = [...controllers].sort(compareVersions);
   const version = others.at(-1) ?? oldestVersion;
   return {
