@@ -122,7 +122,7 @@ new JsonFile(project, 'tsconfig.check.json', {
   obj: {
     extends: './tsconfig.json',
     compilerOptions: { noEmit: true, rootDir: '.', types: ['node'] },
-    include: ['src/**/*.ts', 'conformance/**/*.ts'],
+    include: ['src/**/*.ts', 'conformance/**/*.ts', 'sandbox/**/*.ts'],
     exclude: [],
   },
 });

@@ -24,7 +24,7 @@ export default typescript.config(
     },
   },
   {
-    files: ['src/**', 'conformance/**/*.ts'],
+    files: ['src/**', 'conformance/**/*.ts', 'sandbox/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {

@@ -50,6 +50,8 @@ export function addTasks(project: Project): void {
 
   // Not a task: projen and tsx's own command would end at Ctrl-C, while the run still deletes what it made.
   project.package.setScript('conformance', 'projen bundle >&2 && exec node --import tsx conformance/run.ts');
+  // Likewise: Ctrl-C is for the command that runs in the sandbox's shell.
+  project.package.setScript('sandbox', 'projen bundle >&2 && exec node --import tsx sandbox/run.ts');
 
   const bench = project.addTask('bench', { description: 'Measure synthesis and the command' });
   bench.spawn(project.compileTask, UNLESS_BUILT);
