@@ -3,10 +3,10 @@ export { AmiRelease } from './ami/ami-release';
 
 export { Cluster, type ClusterProps } from './cluster/cluster';
 export { type ICluster } from './cluster/cluster-interface';
-export { KubernetesVersion } from './cluster/kubernetes-version';
-export { type RoleOptions } from './cluster/role-options';
+export { KubernetesVersion } from './versions/kubernetes-version';
+export { type RoleOptions } from './roles/role-options';
 export { StackLayout } from './cluster/stack-layout';
-export { WellKnownPolicy } from './cluster/well-known-policy';
+export { WellKnownPolicy } from './roles/well-known-policy';
 export { ControlPlaneStack, EtcdStack, NetworkStack, NodeGroupStack, type NodeGroupStackProps } from './cluster/stacks';
 
 export { type NetworkOptions } from './network/network-options';
@@ -26,6 +26,7 @@ export {
 } from './node-group/node-options';
 
 export { type ConfigFileOptions } from './config/options';
+export { EksCluster } from './eks-cluster/eks-cluster';
 
 export { AccessEntryType, type AccessOptions, AccessPolicy } from './eks/access';
 export {
@@ -36,10 +37,10 @@ export {
   IpFamily,
   UpgradePolicy,
 } from './eks/control-plane-options';
-export { EksCluster, type EksClusterProps } from './eks/eks-cluster';
 export { type EksClusterAttributes } from './eks/eks-cluster-attributes';
 export { EksClusterBase, type EksClusterBaseProps } from './eks/eks-cluster-base';
 export { type IEksCluster } from './eks/eks-cluster-interface';
+export { type EksClusterProps } from './eks/eks-cluster-props';
 export {
   AddonConflicts,
   type AddonOptions,
@@ -52,14 +53,14 @@ export {
 export { type CapabilityOptions, CapabilityType } from './eks/capability';
 export { type IdentityProviderOptions } from './eks/identity-provider';
 
-export { type AwsEksClusterOptions } from './workload/aws-eks-options';
-export { ClusterAccess, type ClusterAccessProps } from './workload/cluster-access';
-export { type ContentProps } from './workload/content-props';
-export { HelmChart, type HelmChartProps } from './workload/helm-chart';
-export { KubernetesManifest, type KubernetesManifestProps } from './workload/kubernetes-manifest';
-export { PodIdentity, type PodIdentityProps } from './workload/pod-identity';
-export { ServiceAccount, type ServiceAccountProps } from './workload/service-account';
-export { type WorkloadFunctionOptions } from './workload/workload-function-options';
+export { type AwsEksClusterOptions } from './eks/workload/aws-eks-options';
+export { ClusterAccess, type ClusterAccessProps } from './eks/workload/cluster-access';
+export { type ContentProps } from './eks/workload/content-props';
+export { HelmChart, type HelmChartProps } from './eks/workload/helm-chart';
+export { KubernetesManifest, type KubernetesManifestProps } from './eks/workload/kubernetes-manifest';
+export { PodIdentity, type PodIdentityProps } from './eks/workload/pod-identity';
+export { ServiceAccount, type ServiceAccountProps } from './eks/workload/service-account';
+export { type WorkloadFunctionOptions } from './eks/workload/workload-function-options';
 
 export {
   type ControllerOptions,

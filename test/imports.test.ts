@@ -39,7 +39,7 @@ const graph = importGraph();
 test('no source file imports itself, however indirectly', () => {
   expect(inCycles(graph)).toEqual([]);
   expect(inCycles(new Map([...graph, ['src/private/errors.ts', ['src/index.ts']]]))).toContain(
-    'src/eks/eks-cluster.ts',
+    'src/eks-cluster/eks-cluster.ts',
   );
 });
 
@@ -56,9 +56,22 @@ test('what every program shares loads neither the CDK nor the AWS SDK', () => {
   expect(loaded.filter((file) => /^(aws-cdk-lib|constructs|@aws-sdk)/.test(file))).toEqual([]);
 });
 
-describe("the command's folders", () => {
-  // A folder imports only from the rows below its own.
-  const LAYERS = [
+// A folder imports only from the rows below its own.
+const LAYERS = {
+  src: [
+    ['cli', 'handlers', 'host'],
+    ['eks-cluster'],
+    ['config'],
+    ['eks', 'self-managed', 'stack-set'],
+    ['cluster'],
+    ['node-group'],
+    ['ami', 'network'],
+    ['part', 'roles', 'versions'],
+    ['private'],
+    ['contract'],
+    ['common'],
+  ],
+  'src/cli': [
     ['commands'],
     ['apply'],
     ['observe'],
@@ -69,27 +82,32 @@ describe("the command's folders", () => {
     ['aws'],
     ['templates'],
     ['framework'],
-  ];
-  const root = join(PROJECT_ROOT, 'src/cli');
+  ],
+};
+
+test.each(Object.entries(LAYERS))('the folders of %s import downwards only, types included', (folder, layers) => {
+  const root = join(PROJECT_ROOT, folder);
   const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) => /\/.*\.ts$/.test(file));
   const folderOf = (file: string) => file.split('/')[0];
-  const layerOf = (file: string) => LAYERS.findIndex((layer) => layer.includes(folderOf(file)));
+  const layerOf = (file: string) => layers.findIndex((layer) => layer.includes(folderOf(file)));
   const goesUp = (from: string, to: string) =>
     !['..', folderOf(from)].includes(folderOf(to)) && layerOf(to) <= layerOf(from);
 
-  test('import downwards only, types included', () => {
-    expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
-    const edges = files.flatMap((file) =>
-      [...readFileSync(join(root, file), 'utf8').matchAll(/(?:from |import\()'(\.[^']*)'/g)].map(([, path]) => [
-        file,
-        join(file, '..', path),
-      ]),
-    );
-    expect(edges).toContainEqual(['apply/apply.ts', 'model/plan']);
-    expect(edges.filter(([from, to]) => goesUp(from, to))).toEqual([]);
-    expect([goesUp('plan/a.ts', 'apply/b'), goesUp('kinds/a.ts', 'layouts/b')]).toEqual([true, true]);
-  });
+  expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
+  const edges = files.flatMap((file) =>
+    [...readFileSync(join(root, file), 'utf8').matchAll(/(?:from |import\(|require\()'(\.[^']*)'/g)].map(([, path]) => [
+      file,
+      join(file, '..', path),
+    ]),
+  );
+  expect(edges.filter(([from, to]) => goesUp(from, to))).toEqual([]);
+  // The check can fail: it refuses some of these imports when they are reversed, and one within a row.
+  expect(edges.some(([from, to]) => layerOf(to) >= 0 && goesUp(to, from))).toBe(true);
+  const [left, right] = layers.find((layer) => layer.length > 1) ?? [];
+  expect(goesUp(`${left}/a.ts`, `${right}/b`)).toBe(true);
+});
 
+describe("the command's folders", () => {
   test('keep the planner from AWS, files and programs', () => {
     const planner = [...graph.keys()].filter((file) => /^src\/cli\/(plan|model)\//.test(file));
     const outside = new Set(

@@ -3,7 +3,7 @@ import type { Stack, StackProps } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
 import type { NodeGroup } from '../node-group/node-group';
 import type { NodeGroupOptions } from '../node-group/node-group-options';
-import type { KubernetesVersion } from './kubernetes-version';
+import type { KubernetesVersion } from '../versions/kubernetes-version';
 
 /** A Kubernetes cluster that node groups can join. */
 export interface ICluster extends IConstruct {

@@ -19,14 +19,14 @@ import type { VpcOptions } from '../network/vpc-options';
 import type { NodeGroup } from '../node-group/node-group';
 import type { NodeGroupOptions } from '../node-group/node-group-options';
 import { type NodeGroupSpec, resolveNodeGroup } from '../node-group/private/spec';
+import type { Part } from '../part/private/part';
 import { refuseOptions } from '../private/checks';
 import { environmentAround } from '../private/stacks';
+import type { KubernetesVersion } from '../versions/kubernetes-version';
+import { Lock } from '../versions/private/lock';
 import type { ICluster } from './cluster-interface';
-import type { KubernetesVersion } from './kubernetes-version';
 import { callSite } from './private/call-site';
 import { Layout } from './private/layout';
-import { Lock } from './private/lock';
-import type { Part } from './private/part';
 import { checkAttachmentName, checkClusterName, checkNodeGroupName, checkSkew, checkVersion } from './private/validate';
 import { StackLayout } from './stack-layout';
 

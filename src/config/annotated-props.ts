@@ -1,6 +1,6 @@
-import { KubernetesVersion } from '../cluster/kubernetes-version';
-import type { EksClusterProps } from '../eks/eks-cluster';
-import { Annotation } from './annotations';
+import { KubernetesVersion } from '../versions/kubernetes-version';
+import type { EksClusterProps } from '../eks/eks-cluster-props';
+import { Annotation } from '../contract/annotations';
 import { quoted } from './findings';
 import type { Context } from './mapping/context';
 import { at } from './report';

@@ -2,14 +2,14 @@ import { resolve } from 'node:path';
 import { Tags } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import { AmiRelease } from '../ami/ami-release';
-import { KubernetesVersion } from '../cluster/kubernetes-version';
+import { KubernetesVersion } from '../versions/kubernetes-version';
 import { minorDistance } from '../contract/versions';
 import { type Draft, DRAFT_CONTEXT } from '../contract/cluster-file';
-import type { EksCluster, EksClusterProps } from '../eks/eks-cluster';
+import type { EksClusterProps } from '../eks/eks-cluster-props';
 import { environmentAround } from '../private/stacks';
 import { checkTags } from '../private/tags';
 import { annotatedProps } from './annotated-props';
-import { Annotation } from './annotations';
+import { Annotation } from '../contract/annotations';
 import { reportDifferences } from './differences';
 import { type FileText, readFileText } from './file-text';
 import { ClusterFileError, type Finding, quoted } from './findings';
@@ -23,6 +23,7 @@ import { addNodeGroups } from './mapping/node-groups';
 import { addServiceAccounts } from './mapping/service-accounts';
 import { addFargateProfiles, addPodIdentities } from './mapping/workloads';
 import type { ConfigFileOptions } from './options';
+import type { OwnedCluster } from './owned-cluster';
 import { readClusterConfig } from './read';
 import { at, type Place, type Report } from './report';
 import type { ClusterConfig } from './schema/cluster';
@@ -31,10 +32,10 @@ import type { ClusterConfig } from './schema/cluster';
 const CLUSTER_TAG_PRIORITY = 10;
 
 /** Passed in, as `EksCluster` imports this module. */
-export type ClusterFactory = (props: EksClusterProps) => EksCluster;
+export type ClusterFactory<C extends OwnedCluster> = (props: EksClusterProps) => C;
 
-export interface FileCluster {
-  readonly cluster: EksCluster;
+export interface FileCluster<C extends OwnedCluster = OwnedCluster> {
+  readonly cluster: C;
   readonly findings: Finding[];
 }
 
@@ -44,12 +45,12 @@ function fileOrDraft(scope: Construct, path: string): FileText {
 }
 
 /** Throws a ClusterFileError with everything that is wrong with the file. */
-export function buildCluster(
+export function buildCluster<C extends OwnedCluster>(
   scope: Construct,
   path: string,
   options: ConfigFileOptions,
-  create: ClusterFactory,
-): FileCluster {
+  create: ClusterFactory<C>,
+): FileCluster<C> {
   const { config, report } = readClusterConfig(fileOrDraft(scope, path), options.waive);
   const version = versionOf(config, report, options);
   const context: Context = {
@@ -166,7 +167,7 @@ function annotatedRelease({ config, report }: Context): AmiRelease | undefined {
   return report.error(at(annotations, Annotation.RELEASE), `Expected latest or locked, got ${quoted(policy)}.`);
 }
 
-function addTags({ config, report }: Context, cluster: EksCluster): void {
+function addTags({ config, report }: Context, cluster: OwnedCluster): void {
   const { tags } = config.metadata;
   if (!tags || Object.keys(tags).length === 0) return;
   attempt(report, at(tags), () => {

@@ -1,18 +1,18 @@
 import { Annotations } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import type { EksCluster } from '../eks/eks-cluster';
 import { warn } from '../private/errors';
 import { buildCluster, type ClusterFactory } from './build';
 import { formatFinding } from './findings';
 import type { ConfigFileOptions } from './options';
+import type { OwnedCluster } from './owned-cluster';
 
 /** Builds the cluster, and passes the file's warnings and notes on to the CDK CLI. */
-export function clusterFromFile(
+export function clusterFromFile<C extends OwnedCluster>(
   scope: Construct,
   path: string,
   options: ConfigFileOptions,
-  create: ClusterFactory,
-): EksCluster {
+  create: ClusterFactory<C>,
+): C {
   const { cluster, findings } = buildCluster(scope, path, options, create);
   // The CLI shows only what is attached inside a stack, and the cluster itself is in none.
   const inStack = cluster.cfnCluster;

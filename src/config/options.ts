@@ -1,6 +1,6 @@
 import type { Environment } from 'aws-cdk-lib/core';
 import type { AmiRelease } from '../ami/ami-release';
-import type { KubernetesVersion } from '../cluster/kubernetes-version';
+import type { KubernetesVersion } from '../versions/kubernetes-version';
 import type { StackLayout } from '../cluster/stack-layout';
 
 /** What `EksCluster.fromConfigFile` takes besides the file. */

@@ -1,4 +1,4 @@
-import { Annotation, namesIn } from './annotations';
+import { Annotation, namesIn } from '../contract/annotations';
 import type { FileText } from './file-text';
 import { Report } from './report';
 import { clusterConfig, type ClusterConfig } from './schema/cluster';

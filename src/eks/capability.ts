@@ -1,6 +1,6 @@
 import type { CfnCapability } from 'aws-cdk-lib/aws-eks';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
-import type { RoleOptions } from '../cluster/role-options';
+import type { RoleOptions } from '../roles/role-options';
 import type { AccessPolicy } from './access';
 
 /** Software that EKS can run for a cluster, outside its nodes. */

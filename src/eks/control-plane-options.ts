@@ -2,8 +2,8 @@ import type { ISecurityGroup, SubnetSelection } from 'aws-cdk-lib/aws-ec2';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
-import type { KubernetesVersion } from '../cluster/kubernetes-version';
-import type { RoleOptions } from '../cluster/role-options';
+import type { RoleOptions } from '../roles/role-options';
+import type { KubernetesVersion } from '../versions/kubernetes-version';
 
 /** From where the Kubernetes API can be reached. */
 export enum EndpointAccess {

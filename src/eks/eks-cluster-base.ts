@@ -4,25 +4,26 @@ import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { ILayerVersion } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { Cluster, type ClusterProps } from '../cluster/cluster';
-import type { KubernetesVersion } from '../cluster/kubernetes-version';
-import type { Part } from '../cluster/private/part';
-import type { RoleOptions } from '../cluster/role-options';
-import { Annotation } from '../config/annotations';
+import { Annotation } from '../contract/annotations';
+import type { ClusterManifest } from '../contract/manifest';
 import type { NodeGroup } from '../node-group/node-group';
 import type { NodeGroupSpec } from '../node-group/private/spec';
+import type { Part } from '../part/private/part';
 import { fail, warn } from '../private/errors';
 import { logicalIdFor } from '../private/names';
 import { checkTags } from '../private/tags';
-import type { AwsEksClusterOptions } from '../workload/aws-eks-options';
-import { Bindings } from '../workload/private/bindings';
-import type { Workloads } from '../workload/private/workloads';
-import type { WorkloadFunctionOptions } from '../workload/workload-function-options';
+import type { RoleOptions } from '../roles/role-options';
+import type { KubernetesVersion } from '../versions/kubernetes-version';
 import type { AccessOptions } from './access';
 import type { IEksCluster } from './eks-cluster-interface';
 import type { EksContext } from './private/context';
 import type { DataPlane } from './private/data-plane';
 import { NodeEntryTags } from './private/node-entry-tags';
 import { createPodIdentity, createServiceAccountRole, type OidcProvider } from './private/pod-roles';
+import type { AwsEksClusterOptions } from './workload/aws-eks-options';
+import { Bindings } from './workload/private/bindings';
+import type { Workloads } from './workload/private/workloads';
+import type { WorkloadFunctionOptions } from './workload/workload-function-options';
 import type {
   AddonOptions,
   FargateProfileOptions,
@@ -78,6 +79,8 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
   /** @internal */
   public readonly _bindings: Bindings = new Bindings(this);
 
+  /** @internal */
+  protected abstract readonly _kind: 'eks' | 'attached';
   /** @internal */
   protected readonly _nodeEntryTags: NodeEntryTags;
   /** @internal */
@@ -167,7 +170,7 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
 
   public toAwsEksCluster(scope: Construct, id: string, options: AwsEksClusterOptions): IAwsEksCluster {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- it loads the L2s of aws-eks, which most apps never need
-    const lazy: typeof import('../workload/private/aws-eks-cluster') = require('../workload/private/aws-eks-cluster');
+    const lazy: typeof import('./workload/private/aws-eks-cluster') = require('./workload/private/aws-eks-cluster');
     return lazy.awsEksCluster(scope, id, this, options);
   }
 
@@ -196,6 +199,17 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
   protected _createNodeGroup(part: Part, spec: NodeGroupSpec): NodeGroup {
     checkMinorOnly(part.scope, 'version', spec.version);
     return this._dataPlane.addNodeGroup(part, spec);
+  }
+
+  /** @internal */
+  protected _describe(): Pick<ClusterManifest, 'kind' | 'addons' | 'contents' | 'bindings' | 'details'> {
+    return {
+      kind: this._kind,
+      addons: this._dataPlane.addons.describe(),
+      contents: this._workloads.describe(),
+      bindings: this._bindings.describe(),
+      details: {},
+    };
   }
 
   /**

@@ -4,9 +4,9 @@ import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { ILayerVersion } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import type { ICluster } from '../cluster/cluster-interface';
-import type { RoleOptions } from '../cluster/role-options';
-import type { AwsEksClusterOptions } from '../workload/aws-eks-options';
+import type { RoleOptions } from '../roles/role-options';
 import type { AccessOptions } from './access';
+import type { AwsEksClusterOptions } from './workload/aws-eks-options';
 import type {
   AddonOptions,
   FargateProfileOptions,

@@ -1,7 +1,7 @@
 import type { SubnetSelection } from 'aws-cdk-lib/aws-ec2';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { RemovalPolicy } from 'aws-cdk-lib/core';
-import type { RoleOptions } from '../cluster/role-options';
+import type { RoleOptions } from '../roles/role-options';
 
 /** The role that pods get through EKS Pod Identity. */
 export interface PodRoleOptions {

@@ -2,8 +2,8 @@ import type { InstanceType, ISecurityGroup, SubnetSelection } from 'aws-cdk-lib/
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { AmiFamily } from '../ami/ami-family';
 import type { AmiRelease } from '../ami/ami-release';
-import type { KubernetesVersion } from '../cluster/kubernetes-version';
-import type { RoleOptions } from '../cluster/role-options';
+import type { RoleOptions } from '../roles/role-options';
+import type { KubernetesVersion } from '../versions/kubernetes-version';
 import type {
   AutoScalingOptions,
   DiskOptions,

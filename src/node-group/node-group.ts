@@ -4,8 +4,8 @@ import type { CfnNodegroup } from 'aws-cdk-lib/aws-eks';
 import type { IGrantable, IPrincipal, IRole } from 'aws-cdk-lib/aws-iam';
 import { Stack } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import type { KubernetesVersion } from '../cluster/kubernetes-version';
 import type { NodeGroupManifest } from '../contract/manifest';
+import type { KubernetesVersion } from '../versions/kubernetes-version';
 
 /** A node group of any kind, as `addNodeGroup()` returns it. */
 export abstract class NodeGroup extends Construct implements IConnectable, IGrantable {

@@ -7,7 +7,7 @@ import { buildCluster, type FileCluster } from '../../src/config/build';
 import { ClusterFileError, type Finding } from '../../src/config/findings';
 
 /** Builds a cluster without synthesizing it. The body starts on line 4, and `metadata` is more of line 3. */
-export function buildFrom(body: string, metadata = ''): FileCluster {
+export function buildFrom(body: string, metadata = ''): FileCluster<EksCluster> {
   const folder = mkdtempSync(join(tmpdir(), 'findings-'));
   const path = join(folder, 'c.yaml');
   const version = metadata.includes('version:') ? '' : 'version: 1.35, ';

@@ -8,7 +8,7 @@ import { Topic } from 'aws-cdk-lib/aws-sns';
 import { App, CfnParameter, Duration, Size, Stack } from 'aws-cdk-lib/core';
 import { AmiFamily } from '../../src/ami/ami-family';
 import { AmiRelease } from '../../src/ami/ami-release';
-import { KubernetesVersion } from '../../src/cluster/kubernetes-version';
+import { KubernetesVersion } from '../../src/versions/kubernetes-version';
 import { StackLayout } from '../../src/cluster/stack-layout';
 import { ControlPlaneStack, EtcdStack } from '../../src/cluster/stacks';
 import { TaintEffect } from '../../src/node-group/node-options';

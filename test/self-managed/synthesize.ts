@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { App } from 'aws-cdk-lib/core';
 import type { NodeGroupOptions } from '../../src/node-group/node-group-options';
-import { KubernetesVersion } from '../../src/cluster/kubernetes-version';
+import { KubernetesVersion } from '../../src/versions/kubernetes-version';
 import { SelfManagedCluster, type SelfManagedClusterProps } from '../../src';
 
 export const ENV = { account: '111111111111', region: 'eu-west-1' };

@@ -1,13 +1,13 @@
 import { Stack } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import type { Lock } from '../../cluster/private/lock';
-import type { Part } from '../../cluster/private/part';
-import type { Support } from '../../cluster/private/support';
 import type { NodeGroupManifest } from '../../contract/manifest';
 import { type NodeImageRequest, ResourceType } from '../../contract/requests';
-import type { NodeGroupSpec } from '../../node-group/private/spec';
+import type { Part } from '../../part/private/part';
+import type { Support } from '../../part/private/support';
 import { isKnown } from '../../private/checks';
 import { fail } from '../../private/errors';
+import type { Lock } from '../../versions/private/lock';
+import type { AmiRelease } from '../ami-release';
 import { checkImageId } from './pins';
 
 /** The image of a launch template, for groups that EKS does not give a release. */
@@ -20,7 +20,8 @@ export interface NodeImageProps {
   readonly part: Part;
   readonly support: Support;
   readonly lock: Lock;
-  readonly spec: NodeGroupSpec;
+  /** What the node group asks for. */
+  readonly spec: { readonly release: AmiRelease; readonly options: { readonly customImage?: string } };
   /** Gives the SSM parameter that holds the newest image's id. A group with a custom image need not have one. */
   readonly findParameter: () => string;
 }

@@ -2,11 +2,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { App } from 'aws-cdk-lib/core';
-import { KubernetesVersion } from '../../cluster/kubernetes-version';
+import { KubernetesVersion } from '../../versions/kubernetes-version';
 import { buildCluster } from '../../config/build';
 import { ClusterFileError, type Finding } from '../../config/findings';
 import { LOCK_FILE_NAME } from '../../contract/lock-file';
-import { EksCluster } from '../../eks/eks-cluster';
+import { EksCluster } from '../../eks-cluster/eks-cluster';
 
 export interface FileAppRequest {
   readonly path: string;

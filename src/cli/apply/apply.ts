@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDenied } from '../../common/errors';
-import { Annotation } from '../../config/annotations';
+import { Annotation } from '../../contract/annotations';
 import type { Cluster } from '../app/cluster';
 import { writeParameter } from '../aws/parameters';
 import { refusal, withRemark } from '../framework/errors';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
-import { Annotation } from '../../config/annotations';
+import { Annotation } from '../../contract/annotations';
 import { completeAddonVersion } from '../../contract/addon-versions';
 import { LOCKING_CONTEXT } from '../../contract/lock-file';
 import type { ClusterManifest } from '../../contract/manifest';

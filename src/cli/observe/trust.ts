@@ -1,6 +1,6 @@
 import { DescribeLaunchTemplateVersionsCommand, EC2Client } from '@aws-sdk/client-ec2';
 import { isDenied } from '../../common/errors';
-import { Annotation } from '../../config/annotations';
+import { Annotation } from '../../contract/annotations';
 import { NodeGroupOutput } from '../../contract/deployed';
 import { templateInUse } from '../../contract/launch-version';
 import type { ClusterManifest, NodeGroupManifest } from '../../contract/manifest';

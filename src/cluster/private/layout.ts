@@ -4,6 +4,8 @@ import { type Owner as StackOwner, stackDescription, stackTags } from '../../con
 import { partId, type PartRole } from '../../contract/manifest';
 import type { NodeGroup } from '../../node-group/node-group';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
+import type { Part, PartIdentity } from '../../part/private/part';
+import { InlinePart, NestedPart, SeparatePart } from '../../part/private/parts';
 import { isKnown } from '../../private/checks';
 import { fail } from '../../private/errors';
 import { regionalArn } from '../../private/iam';
@@ -12,8 +14,6 @@ import type { ICluster } from '../cluster-interface';
 import { StackLayout } from '../stack-layout';
 import { ControlPlaneStack, EtcdStack, NetworkStack, NodeGroupStack } from '../stacks';
 import { claimName } from './claim-name';
-import type { Part, PartIdentity } from './part';
-import { InlinePart, NestedPart, SeparatePart } from './parts';
 
 type BuildNodeGroup = (part: Part) => NodeGroup;
 type Owner = ICluster & Construct;

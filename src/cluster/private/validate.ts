@@ -3,7 +3,7 @@ import { TARGET_WORDS } from '../../contract/manifest';
 import { compareVersions, MAX_KUBELET_SKEW, minorDistance } from '../../contract/versions';
 import { isKnown } from '../../private/checks';
 import { fail } from '../../private/errors';
-import { KubernetesVersion } from '../kubernetes-version';
+import { KubernetesVersion } from '../../versions/kubernetes-version';
 
 const NAME = /^[A-Za-z0-9][A-Za-z0-9_-]*$/;
 const NAME_RULE = "letters, digits, '-' and '_', starting with a letter or digit";

@@ -1,4 +1,4 @@
-import { Annotation, createsServiceAccounts } from '../annotations';
+import { Annotation, createsServiceAccounts } from '../../contract/annotations';
 import { at } from '../report';
 import type { Difference } from './difference';
 

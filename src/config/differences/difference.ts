@@ -1,4 +1,4 @@
-import type { EksClusterProps } from '../../eks/eks-cluster';
+import type { EksClusterProps } from '../../eks/eks-cluster-props';
 import type { MappedAddon } from '../mapping/addons';
 import type { MappedGroup } from '../mapping/node-groups';
 import type { Place } from '../report';

@@ -3,7 +3,7 @@ import { operatingSystemOf } from '../../ami/private/catalog';
 import { type Hardware, hardwareOf } from '../../ami/private/hardware';
 import { isTree } from '../../common/records';
 import { minorDistance } from '../../contract/versions';
-import { Annotation } from '../annotations';
+import { Annotation } from '../../contract/annotations';
 import type { MappedGroup } from '../mapping/node-groups';
 import { at, type Place } from '../report';
 import { type Difference, inGroups } from './difference';

@@ -1,4 +1,4 @@
-import { Annotation } from '../annotations';
+import { Annotation } from '../../contract/annotations';
 import { AUTOSCALER_TAG } from '../mapping/node-groups';
 import { at } from '../report';
 import { type Difference, hasEntries, inGroups } from './difference';

@@ -1,7 +1,7 @@
 import { Peer, Port } from 'aws-cdk-lib/aws-ec2';
 import { AccessEntryType, type AccessOptions, AccessPolicy } from '../../eks/access';
 import type { CapabilityType } from '../../eks/capability';
-import type { EksCluster } from '../../eks/eks-cluster';
+import type { OwnedCluster } from '../owned-cluster';
 import { at, type Place } from '../report';
 import type { ClusterConfig } from '../schema/cluster';
 import type { accessPolicies } from '../schema/values';
@@ -12,7 +12,7 @@ import { roleOptions, statementsOf } from './roles';
 type IdentityMapping = NonNullable<ClusterConfig['iamIdentityMappings']>[number];
 
 /** Who and what may use the cluster. */
-export function addAccess(context: Context, cluster: EksCluster): void {
+export function addAccess(context: Context, cluster: OwnedCluster): void {
   const { config, report } = context;
   const groups = [...(config.managedNodeGroups ?? []), ...(config.nodeGroups ?? [])];
   const nodeRoles = groups.map((group) => group.iam?.instanceRoleARN);
@@ -73,7 +73,7 @@ function entryFor({ report }: Context, mapping: IdentityMapping): AccessOptions 
   };
 }
 
-function addCapabilities(context: Context, cluster: EksCluster): void {
+function addCapabilities(context: Context, cluster: OwnedCluster): void {
   const { config, report, imports } = context;
   for (const capability of config.capabilities ?? []) {
     const { name, type, roleArn, configuration, tags } = capability;
@@ -97,7 +97,7 @@ function addCapabilities(context: Context, cluster: EksCluster): void {
   }
 }
 
-function addHybridNodes({ config, report }: Context, cluster: EksCluster): void {
+function addHybridNodes({ config, report }: Context, cluster: OwnedCluster): void {
   const remote = config.remoteNetworkConfig;
   if (!remote) return;
   const { provider, roleARN } = remote.iam ?? {};

@@ -1,8 +1,8 @@
 import { parse } from 'yaml';
 import { partialAddonVersion } from '../../contract/addon-versions';
-import type { EksCluster } from '../../eks/eks-cluster';
 import { AddonConflicts, type AddonOptions, type PodRoleOptions } from '../../eks/workload-options';
 import { quoted } from '../findings';
+import type { OwnedCluster } from '../owned-cluster';
 import { at } from '../report';
 import type { ClusterConfig } from '../schema/cluster';
 import { attempt, type Context } from './context';
@@ -50,7 +50,7 @@ export interface MappedAddon {
   readonly options: AddonOptions;
 }
 
-export function addAddons(context: Context, cluster: EksCluster): MappedAddon[] {
+export function addAddons(context: Context, cluster: OwnedCluster): MappedAddon[] {
   return (context.config.addons ?? []).flatMap((addon) => {
     const settings: AddonOptions = {
       version: version(context, addon),

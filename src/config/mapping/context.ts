@@ -1,4 +1,4 @@
-import type { KubernetesVersion } from '../../cluster/kubernetes-version';
+import type { KubernetesVersion } from '../../versions/kubernetes-version';
 import type { Place, Report } from '../report';
 import type { ClusterConfig } from '../schema/cluster';
 import type { Imports } from './imports';

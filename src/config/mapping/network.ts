@@ -1,7 +1,7 @@
 import { type ISubnet, type IVpc, type SubnetSelection, SubnetType, Vpc } from 'aws-cdk-lib/aws-ec2';
 import { Lazy } from 'aws-cdk-lib/core';
 import type { NetworkOptions } from '../../network/network-options';
-import { createsServiceAccounts } from '../annotations';
+import { createsServiceAccounts } from '../../contract/annotations';
 import { quoted, refuse } from '../findings';
 import { at, type Place } from '../report';
 import type { GroupConfig } from '../schema/node-groups';

@@ -3,12 +3,12 @@ import type { CfnNodegroup } from 'aws-cdk-lib/aws-eks';
 import { Duration } from 'aws-cdk-lib/core';
 import type { AmiFamily } from '../../ami/ami-family';
 import { AmiRelease } from '../../ami/ami-release';
-import type { EksCluster } from '../../eks/eks-cluster';
 import type { NodeGroup } from '../../node-group/node-group';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
 import type { AutoScalingOptions, SpotAllocationStrategy, TaintEffect } from '../../node-group/node-options';
-import { Annotation, namesIn } from '../annotations';
+import { Annotation, namesIn } from '../../contract/annotations';
 import { quoted } from '../findings';
+import type { OwnedCluster } from '../owned-cluster';
 import { at } from '../report';
 import type { AutoScalingGroupConfig, GroupConfig, ManagedGroupConfig } from '../schema/node-groups';
 import { amiFamilyOf, bootstrapOptions, kubeletOptions } from './bootstrap';
@@ -30,7 +30,7 @@ export interface MappedGroup {
   readonly construct: NodeGroup;
 }
 
-export function addNodeGroups(context: Context, cluster: EksCluster, network: FileNetwork): MappedGroup[] {
+export function addNodeGroups(context: Context, cluster: OwnedCluster, network: FileNetwork): MappedGroup[] {
   const { config, report } = context;
   const mapped: MappedGroup[] = [];
   const add = (group: MappedGroup['config'], options: MappedGroup['options']): void =>

@@ -1,6 +1,6 @@
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
-import type { RoleOptions } from '../../cluster/role-options';
-import { WellKnownPolicy } from '../../cluster/well-known-policy';
+import type { RoleOptions } from '../../roles/role-options';
+import { WellKnownPolicy } from '../../roles/well-known-policy';
 import { POLICY_VERSION } from '../../contract/policy';
 import { actionsOf, allow } from '../../private/iam';
 import { quoted } from '../findings';

@@ -1,12 +1,12 @@
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import { Tags } from 'aws-cdk-lib/core';
 import { MANIFEST_OUTPUT_PREFIX, ROLE_ANNOTATION, type ServiceAccountManifest } from '../../contract/service-accounts';
-import type { EksCluster } from '../../eks/eks-cluster';
 import { isKnown } from '../../private/checks';
 import { logicalIdFor, shortHash } from '../../private/names';
-import { KubernetesManifest } from '../../workload/kubernetes-manifest';
-import { Annotation, createsServiceAccounts } from '../annotations';
+import { KubernetesManifest } from '../../eks/workload/kubernetes-manifest';
+import { Annotation, createsServiceAccounts } from '../../contract/annotations';
 import { quoted } from '../findings';
+import type { OwnedCluster } from '../owned-cluster';
 import { at } from '../report';
 import type { ClusterConfig } from '../schema/cluster';
 import { attempt, type Context } from './context';
@@ -26,7 +26,7 @@ interface Wanted {
 }
 
 /** Makes the roles of `iam.serviceAccounts`, and lists the Kubernetes objects or, if the file says so, creates them. */
-export function addServiceAccounts(context: Context, cluster: EksCluster): void {
+export function addServiceAccounts(context: Context, cluster: OwnedCluster): void {
   const { config, report } = context;
   const accounts = (config.iam?.serviceAccounts ?? []).flatMap(
     (account) => attempt(report, at(account), () => addAccount(context, cluster, account)) ?? [],
@@ -46,7 +46,7 @@ export function addServiceAccounts(context: Context, cluster: EksCluster): void 
   else if (accounts.length > 0) attempt(report, place, () => create(cluster, accounts));
 }
 
-function addAccount(context: Context, cluster: EksCluster, account: ServiceAccount): Wanted | undefined {
+function addAccount(context: Context, cluster: OwnedCluster, account: ServiceAccount): Wanted | undefined {
   const { report } = context;
   const { name, namespace = 'default', labels, annotations } = account.metadata;
   if (account.attachRoleARN) report.overrules(at(account, 'attachRoleARN'), at(account));
@@ -61,7 +61,12 @@ function addAccount(context: Context, cluster: EksCluster, account: ServiceAccou
   return undefined;
 }
 
-function serviceAccountRole(context: Context, cluster: EksCluster, account: ServiceAccount, namespace: string): IRole {
+function serviceAccountRole(
+  context: Context,
+  cluster: OwnedCluster,
+  account: ServiceAccount,
+  namespace: string,
+): IRole {
   const tags = Object.entries(account.tags ?? {});
   const role = cluster.addServiceAccountRole({
     kubernetesNamespace: namespace,
@@ -84,7 +89,7 @@ function objectOf(metadata: Metadata, roleArn: string | undefined): ServiceAccou
 }
 
 /** For `kube-stacks get serviceaccounts`. */
-function publish(cluster: EksCluster, account: Wanted): Wanted {
+function publish(cluster: OwnedCluster, account: Wanted): Wanted {
   const { metadata, roleArn } = account;
   const output = logicalIdFor(`${MANIFEST_OUTPUT_PREFIX}:${metadata.namespace}:${metadata.name}`);
   const text = JSON.stringify(objectOf(metadata, roleArn));
@@ -92,7 +97,7 @@ function publish(cluster: EksCluster, account: Wanted): Wanted {
   return account;
 }
 
-function create(cluster: EksCluster, accounts: Wanted[]): void {
+function create(cluster: OwnedCluster, accounts: Wanted[]): void {
   const scope = cluster.addWorkload(WORKLOAD);
   const reader = cluster._workloads.partOf(scope)!;
   const objects = accounts.map(({ metadata, roleArn, roleName }) => {

@@ -1,5 +1,5 @@
-import type { EksCluster } from '../../eks/eks-cluster';
 import type { PodRoleOptions } from '../../eks/workload-options';
+import type { OwnedCluster } from '../owned-cluster';
 import { at } from '../report';
 import type { ClusterConfig } from '../schema/cluster';
 import { attempt, type Context } from './context';
@@ -8,7 +8,7 @@ import { roleOptions, statementsOf } from './roles';
 type Iam = NonNullable<ClusterConfig['iam']>;
 type Association = NonNullable<Iam['podIdentityAssociations']>[number];
 
-export function addFargateProfiles(context: Context, cluster: EksCluster): void {
+export function addFargateProfiles(context: Context, cluster: OwnedCluster): void {
   const { config, report, imports } = context;
   if (!config.fargateProfiles?.length) {
     for (const key of ['fargatePodExecutionRoleARN', 'fargatePodExecutionRolePermissionsBoundary'] as const) {
@@ -31,7 +31,7 @@ export function addFargateProfiles(context: Context, cluster: EksCluster): void 
   }
 }
 
-export function addPodIdentities(context: Context, cluster: EksCluster): void {
+export function addPodIdentities(context: Context, cluster: OwnedCluster): void {
   const { report } = context;
   const associations = context.config.iam?.podIdentityAssociations ?? [];
   for (const association of associations) {

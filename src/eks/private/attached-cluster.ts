@@ -2,15 +2,14 @@ import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import { Aws, Stack } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import type { ClusterManifest } from '../../contract/manifest';
 import { isKnown } from '../../private/checks';
 import { fail } from '../../private/errors';
-import { placeFunction } from '../../workload/private/placement';
-import { Workloads } from '../../workload/private/workloads';
 import type { AccessOptions } from '../access';
 import { IpFamily } from '../control-plane-options';
 import type { EksClusterAttributes } from '../eks-cluster-attributes';
 import { EksClusterBase } from '../eks-cluster-base';
+import { placeFunction } from '../workload/private/placement';
+import { Workloads } from '../workload/private/workloads';
 import type { EksContext } from './context';
 import { DataPlane } from './data-plane';
 import { existingOidcProvider, type OidcProvider } from './pod-roles';
@@ -25,6 +24,8 @@ export class AttachedCluster extends EksClusterBase {
   public readonly _dataPlane: DataPlane;
   /** @internal */
   public readonly _workloads: Workloads;
+  /** @internal */
+  protected readonly _kind = 'attached';
 
   public constructor(
     scope: Construct,
@@ -97,17 +98,6 @@ export class AttachedCluster extends EksClusterBase {
   /** @internal */
   protected _hasOtherAgents(): boolean {
     return true;
-  }
-
-  /** @internal */
-  protected _describe(): Pick<ClusterManifest, 'kind' | 'addons' | 'contents' | 'bindings' | 'details'> {
-    return {
-      kind: 'attached',
-      addons: this._dataPlane.addons.describe(),
-      contents: this._workloads.describe(),
-      bindings: this._bindings.describe(),
-      details: {},
-    };
   }
 
   private lacks(attribute: keyof EksClusterAttributes, field: string): never {

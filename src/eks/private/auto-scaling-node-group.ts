@@ -1,10 +1,10 @@
 import type { CfnLaunchTemplate } from 'aws-cdk-lib/aws-ec2';
 import { Duration, Lazy } from 'aws-cdk-lib/core';
-import type { Part } from '../../cluster/private/part';
 import type { NodeGroupManifest } from '../../contract/manifest';
 import { autoScalingLaunchData, createAutoScalingGroup } from '../../node-group/private/auto-scaling-group';
 import { drainHook, drainSeconds } from '../../node-group/private/drain-hook';
 import { reportGroup } from '../../node-group/private/report';
+import type { Part } from '../../part/private/part';
 import { refuseOptions } from '../../private/checks';
 import { fail, warn } from '../../private/errors';
 import { EksNodeGroup, type EksNodeGroupProps } from './eks-node-group';

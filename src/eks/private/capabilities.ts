@@ -1,10 +1,10 @@
 import { CfnCapability } from 'aws-cdk-lib/aws-eks';
 import { ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { checkSuppliedRole, createRole } from '../../cluster/private/roles';
 import { refuseOptions } from '../../private/checks';
 import { fail } from '../../private/errors';
 import { tagList } from '../../private/tags';
+import { checkSuppliedRole, createRole } from '../../roles/private/roles';
 import { type CapabilityOptions, CapabilityType } from '../capability';
 import { AccessEntries } from './access-entries';
 import type { EksContext } from './context';

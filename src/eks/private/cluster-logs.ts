@@ -2,7 +2,6 @@ import type { CfnLogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { type CfnResource, RemovalPolicy } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
-import type { Support } from '../../cluster/private/support';
 import {
   CLUSTER_LOGS_TYPE,
   clusterLogGroup,
@@ -10,6 +9,7 @@ import {
   placeholderPrefix,
 } from '../../contract/cluster-logs';
 import { NOTHING } from '../../contract/deployed';
+import type { Support } from '../../part/private/support';
 import { allow, regionalArn } from '../../private/iam';
 import { createLogGroup } from '../../private/logs';
 

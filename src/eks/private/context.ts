@@ -1,6 +1,6 @@
-import type { Lock } from '../../cluster/private/lock';
-import type { Part } from '../../cluster/private/part';
-import type { Support } from '../../cluster/private/support';
+import type { Part } from '../../part/private/part';
+import type { Support } from '../../part/private/support';
+import type { Lock } from '../../versions/private/lock';
 import type { NodeEntryTags } from './node-entry-tags';
 
 /** What the parts of an EKS cluster know about it, whether this app owns the cluster or not. */

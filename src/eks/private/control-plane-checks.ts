@@ -1,11 +1,11 @@
 import type { IConstruct } from 'constructs';
 import type { ClusterProps } from '../../cluster/cluster';
-import { checkSuppliedRole } from '../../cluster/private/roles';
 import { minorDistance } from '../../contract/versions';
 import { checkPlainList, isKnown, refuseOptions } from '../../private/checks';
 import { checkedRange, overlaps, parseCidr } from '../../private/cidr';
 import { fail } from '../../private/errors';
 import { checkTags } from '../../private/tags';
+import { checkSuppliedRole } from '../../roles/private/roles';
 import { type EksControlPlaneOptions, EndpointAccess, IpFamily } from '../control-plane-options';
 
 export function checkControlPlane(

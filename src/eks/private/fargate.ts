@@ -2,11 +2,11 @@ import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import { CfnFargateProfile } from 'aws-cdk-lib/aws-eks';
 import { ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { checkSuppliedRole, createRole } from '../../cluster/private/roles';
 import { selectSubnets } from '../../network/private/subnets';
 import { fail } from '../../private/errors';
 import { regionalArn } from '../../private/iam';
 import { tagList } from '../../private/tags';
+import { checkSuppliedRole, createRole } from '../../roles/private/roles';
 import type { FargateProfileOptions, FargateSelector } from '../workload-options';
 
 const MAX_SELECTORS = 5;

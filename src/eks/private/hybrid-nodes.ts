@@ -2,10 +2,10 @@ import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import { type IRole, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Aws } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { createRole } from '../../cluster/private/roles';
-import type { RoleOptions } from '../../cluster/role-options';
 import { fail } from '../../private/errors';
 import { allow, grantWithWildcards, regionalArn } from '../../private/iam';
+import { createRole } from '../../roles/private/roles';
+import type { RoleOptions } from '../../roles/role-options';
 import type { EksContext } from './context';
 
 /** For machines outside AWS that get their credentials from a Systems Manager hybrid activation. */

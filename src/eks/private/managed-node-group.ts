@@ -4,7 +4,6 @@ import { type CfnResource, Token } from 'aws-cdk-lib/core';
 import { publishedImage } from '../../ami/private/catalog';
 import type { NodeImage } from '../../ami/private/node-image';
 import { checkReleasePin } from '../../ami/private/pins';
-import type { Part } from '../../cluster/private/part';
 import { omit, pick } from '../../common/records';
 import { groupLabel, NodeGroupOutput, NodeGroupResource, NOTHING } from '../../contract/deployed';
 import type { NodeGroupManifest } from '../../contract/manifest';
@@ -19,6 +18,7 @@ import { checkLabelsAndTaints, checkManagedLabelsAndTaints, formatTaint } from '
 import { LAUNCH_TEMPLATE_OPTIONS } from '../../node-group/private/launch-template';
 import { launchVersion } from '../../node-group/private/launch-version';
 import { reportGroup } from '../../node-group/private/report';
+import type { Part } from '../../part/private/part';
 import { refuseOptions } from '../../private/checks';
 import { fail, warn } from '../../private/errors';
 import { renderedProperties, whenRendering, withoutSecretReferences } from '../../private/rendering';

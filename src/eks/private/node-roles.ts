@@ -2,13 +2,13 @@ import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import { type IRole, type Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { CfnResource } from 'aws-cdk-lib/core';
 import type { Construct, IDependable } from 'constructs';
-import type { Part } from '../../cluster/private/part';
-import { createRole } from '../../cluster/private/roles';
-import type { RoleOptions } from '../../cluster/role-options';
 import type { NodeGroupSpec } from '../../node-group/private/spec';
+import type { Part } from '../../part/private/part';
 import { fail } from '../../private/errors';
 import { actionsOf, allow, grantWithWildcards, regionalArn } from '../../private/iam';
 import { keyFor } from '../../private/rendering';
+import { createRole } from '../../roles/private/roles';
+import type { RoleOptions } from '../../roles/role-options';
 import type { EksContext } from './context';
 
 export interface NodeIdentity {

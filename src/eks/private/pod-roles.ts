@@ -2,15 +2,15 @@ import { CfnPodIdentityAssociation } from 'aws-cdk-lib/aws-eks';
 import { type CfnRole, type IRole, type Role, ServicePrincipal, WebIdentityPrincipal } from 'aws-cdk-lib/aws-iam';
 import { Aws, type CfnResource, Fn, RemovalPolicies } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import { checkSuppliedRole, createRole } from '../../cluster/private/roles';
-import type { RoleOptions } from '../../cluster/role-options';
 import { policyDocument } from '../../contract/policy';
 import { isKnown } from '../../private/checks';
 import { fail } from '../../private/errors';
 import { allow } from '../../private/iam';
 import { keyFor } from '../../private/rendering';
 import { tagList } from '../../private/tags';
-import { isRetained } from '../../workload/private/content';
+import { checkSuppliedRole, createRole } from '../../roles/private/roles';
+import type { RoleOptions } from '../../roles/role-options';
+import { isRetained } from '../workload/private/content';
 import type { PodIdentityOptions, PodRoleOptions, ServiceAccountRoleOptions } from '../workload-options';
 
 /** The cluster's OIDC provider in IAM, and its issuer without and with `https://`. */

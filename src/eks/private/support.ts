@@ -1,8 +1,8 @@
 import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { CfnParameter } from 'aws-cdk-lib/aws-ssm';
 import type { Layout } from '../../cluster/private/layout';
-import { Support } from '../../cluster/private/support';
 import { parameterPrefix, retryParameter } from '../../contract/requests';
+import { Support } from '../../part/private/support';
 import { allow, regionalArn } from '../../private/iam';
 import type { EksContext } from './context';
 

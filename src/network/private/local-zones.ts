@@ -1,6 +1,6 @@
 import { CfnSubnet, CfnSubnetRouteTableAssociation, type IVpc, Subnet } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import type { Part } from '../../cluster/private/part';
+import type { Part } from '../../part/private/part';
 import { parseCidr, subnetOf } from '../../private/cidr';
 import { fail } from '../../private/errors';
 

@@ -1,8 +1,8 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { type CfnResource, type CfnTag, Fn } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import type { Part } from '../../cluster/private/part';
 import { NetworkOutput } from '../../contract/deployed';
+import type { Part } from '../../part/private/part';
 import { checkInteger, isKnown } from '../../private/checks';
 import { parseCidr, subnetOf } from '../../private/cidr';
 import { fail } from '../../private/errors';

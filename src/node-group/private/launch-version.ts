@@ -1,8 +1,8 @@
 import type { CfnLaunchTemplate } from 'aws-cdk-lib/aws-ec2';
 import { type CfnResource, Lazy } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import type { Support } from '../../cluster/private/support';
 import { LAUNCH_VERSION_TYPE, type LaunchVersionRequest } from '../../contract/launch-version';
+import type { Support } from '../../part/private/support';
 import { renderedProperties, whenRendering, withoutSecretReferences } from '../../private/rendering';
 
 /**

@@ -1,6 +1,6 @@
-import type { Part } from '../../cluster/private/part';
 import { NodeGroupOutput } from '../../contract/deployed';
 import type { NodeGroupManifest } from '../../contract/manifest';
+import type { Part } from '../../part/private/part';
 import type { NodeGroupSpec } from './spec';
 
 /** What a group tells the command about itself. */

@@ -1,10 +1,10 @@
 import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import { Aws } from 'aws-cdk-lib/core';
-import type { Part } from '../../cluster/private/part';
-import type { Support } from '../../cluster/private/support';
 import { StackTag } from '../../contract/deployed';
 import { HOST_SETTINGS_FORMAT, type HostSettings } from '../../contract/host-settings';
 import { HOST_VERSION_TAG } from '../../contract/self-managed';
+import type { Part } from '../../part/private/part';
+import type { Support } from '../../part/private/support';
 import type { Keys } from './keys';
 
 /** What every part of a self-managed cluster is built from. */

@@ -1,9 +1,9 @@
 import { CfnAutoScalingGroup, type CfnAutoScalingGroupProps } from 'aws-cdk-lib/aws-autoscaling';
 import type { CfnLaunchTemplate } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import type { Support } from '../../cluster/private/support';
 import { SUSPENDED_WHILE_ROLLING } from '../../node-group/private/auto-scaling-group';
 import { launchVersion } from '../../node-group/private/launch-version';
+import type { Support } from '../../part/private/support';
 import { acknowledge } from '../../private/findings';
 import type { Hosts } from './hosts';
 import { signalTimeout } from './user-data';

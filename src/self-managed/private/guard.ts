@@ -1,8 +1,8 @@
 import type { CfnResource } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import type { Part } from '../../cluster/private/part';
 import { parameterPrefix } from '../../contract/requests';
 import type { GuardProperties } from '../../contract/self-managed';
+import type { Part } from '../../part/private/part';
 import type { Context } from './context';
 
 export function guardParameterPrefix(clusterName: string): string {

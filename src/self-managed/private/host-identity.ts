@@ -4,15 +4,15 @@ import { Asset } from 'aws-cdk-lib/aws-s3-assets';
 import { CfnParameter } from 'aws-cdk-lib/aws-ssm';
 import { Aws } from 'aws-cdk-lib/core';
 import type { Construct, IDependable } from 'constructs';
-import type { Part } from '../../cluster/private/part';
-import { createRole } from '../../cluster/private/roles';
 import { sha256 } from '../../common/hash';
 import { parameterPrefix } from '../../contract/requests';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
+import type { Part } from '../../part/private/part';
 import { assetPath } from '../../private/assets';
 import { acknowledgeWildcards } from '../../private/findings';
 import { allow, regionalArn } from '../../private/iam';
 import { shortHash } from '../../private/names';
+import { createRole } from '../../roles/private/roles';
 
 /** Who a part's hosts are to AWS, and where they find the agent. */
 export interface HostIdentity {

@@ -1,8 +1,8 @@
 import { Policy } from 'aws-cdk-lib/aws-iam';
 import { CfnSecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { RemovalPolicy } from 'aws-cdk-lib/core';
-import type { Support } from '../../cluster/private/support';
 import { type KeysProperties, SelfManagedResource } from '../../contract/self-managed';
+import type { Support } from '../../part/private/support';
 import { acknowledge } from '../../private/findings';
 import { allow } from '../../private/iam';
 

@@ -1,12 +1,12 @@
 import type { Duration } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
-import type { KubernetesVersion } from '../../cluster/kubernetes-version';
-import type { NetworkOptions } from '../../network/network-options';
 import { oldestEtcdFor, soundEtcdFor } from '../../contract/self-managed';
 import { compareVersions } from '../../contract/versions';
+import type { NetworkOptions } from '../../network/network-options';
 import { isKnown } from '../../private/checks';
 import { checkedRange, overlaps, parseCidr } from '../../private/cidr';
 import { fail, warn } from '../../private/errors';
+import type { KubernetesVersion } from '../../versions/kubernetes-version';
 import { PodNetwork, type SelfManagedClusterProps } from '../props';
 
 /** The first whose kubeadm reads the v1beta4 configuration that hosts write. */

@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { IgnoreStrategy } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { isTree, type Tree } from '../../common/records';
-import { fail } from '../../private/errors';
+import { isTree, type Tree } from '../../../common/records';
+import { fail } from '../../../private/errors';
 import { parse, textOf } from './sources';
 
 /** Helm keeps a compressed copy of the chart in a Secret, which holds 1 MiB, so few charts come near this. */

@@ -1,9 +1,9 @@
 import type { CfnPodIdentityAssociation } from 'aws-cdk-lib/aws-eks';
 import type { IGrantable, IPrincipal, IRole } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import type { IEksCluster } from '../eks/eks-cluster-interface';
-import { associate, serviceAccountKey } from '../eks/private/pod-roles';
-import type { PodIdentityOptions } from '../eks/workload-options';
+import type { IEksCluster } from '../eks-cluster-interface';
+import { associate, serviceAccountKey } from '../private/pod-roles';
+import type { PodIdentityOptions } from '../workload-options';
 import { eksClusterOf } from './private/content';
 import { pinLogicalIds } from './private/pinned-ids';
 

@@ -1,11 +1,11 @@
 import { CfnWaitConditionHandle, Stack } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import type { Part } from '../../cluster/private/part';
-import { checkPartName } from '../../cluster/private/validate';
-import type { ContentManifest } from '../../contract/workloads';
-import type { EksClusterBase } from '../../eks/eks-cluster-base';
-import { fail } from '../../private/errors';
-import { topLevelStack } from '../../private/stacks';
+import { checkPartName } from '../../../cluster/private/validate';
+import type { ContentManifest } from '../../../contract/workloads';
+import type { Part } from '../../../part/private/part';
+import { fail } from '../../../private/errors';
+import { topLevelStack } from '../../../private/stacks';
+import type { EksClusterBase } from '../../eks-cluster-base';
 import type { WorkloadFunctionOptions } from '../workload-function-options';
 import { WorkloadSupport, type WorkloadSupportProps } from './support';
 

@@ -1,9 +1,9 @@
 import { Stack, Token, Tokenization } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { isTree } from '../../common/records';
-import { LATE_KEY, type LateValue } from '../../contract/workloads';
-import { fail } from '../../private/errors';
-import { shortHash } from '../../private/names';
+import { isTree } from '../../../common/records';
+import { LATE_KEY, type LateValue } from '../../../contract/workloads';
+import { fail } from '../../../private/errors';
+import { shortHash } from '../../../private/names';
 
 const MAX_DEPTH = 200;
 const TOKEN_IN_TEXT = /(\$\{Token\[[^\]]+\]\})/;

@@ -8,8 +8,8 @@ import {
   referenceTo,
   RETAINED_KINDS,
   WorkloadType,
-} from '../contract/workloads';
-import { shortHash } from '../private/names';
+} from '../../contract/workloads';
+import { shortHash } from '../../private/names';
 import type { ContentProps } from './content-props';
 import { addContent, isRetained, workloadsOf } from './private/content';
 import { LateValues } from './private/late-values';

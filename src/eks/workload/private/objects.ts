@@ -1,7 +1,7 @@
 import { Token } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { isTree, omit, type Tree } from '../../common/records';
-import { UNRESOLVED } from '../../contract/manifest';
+import { isTree, omit, type Tree } from '../../../common/records';
+import { UNRESOLVED } from '../../../contract/manifest';
 import {
   definedKind,
   groupKind,
@@ -10,10 +10,10 @@ import {
   ObjectAnnotation,
   objectName,
   referenceTo,
-} from '../../contract/workloads';
-import { isKnown } from '../../private/checks';
-import { fail } from '../../private/errors';
-import { keyFor } from '../../private/rendering';
+} from '../../../contract/workloads';
+import { isKnown } from '../../../private/checks';
+import { fail } from '../../../private/errors';
+import { keyFor } from '../../../private/rendering';
 import type { Source } from './sources';
 
 /** Each has an entry in the template, and in every event twice. */

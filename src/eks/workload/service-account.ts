@@ -1,11 +1,11 @@
 import type { IGrantable, IPrincipal, IRole } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { checkSuppliedRole } from '../cluster/private/roles';
-import type { RoleOptions } from '../cluster/role-options';
-import { ROLE_ANNOTATION } from '../contract/service-accounts';
-import type { IEksCluster } from '../eks/eks-cluster-interface';
-import { existingOidcProvider, serviceAccountKey, webIdentityRole } from '../eks/private/pod-roles';
-import { fail } from '../private/errors';
+import { ROLE_ANNOTATION } from '../../contract/service-accounts';
+import { fail } from '../../private/errors';
+import { checkSuppliedRole } from '../../roles/private/roles';
+import type { RoleOptions } from '../../roles/role-options';
+import type { IEksCluster } from '../eks-cluster-interface';
+import { existingOidcProvider, serviceAccountKey, webIdentityRole } from '../private/pod-roles';
 import { KubernetesManifest } from './kubernetes-manifest';
 import { eksClusterOf } from './private/content';
 import { pinLogicalIds } from './private/pinned-ids';

@@ -1,5 +1,5 @@
 import type { Duration } from 'aws-cdk-lib/core';
-import type { IEksCluster } from '../eks/eks-cluster-interface';
+import type { IEksCluster } from '../eks-cluster-interface';
 
 /** What manifests and charts both take. */
 export interface ContentProps {

@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
-import { sha256 } from '../../common/hash';
-import { type ChartRequest, isExactVersion } from '../../contract/workloads';
-import { isKnown, refuseOptions } from '../../private/checks';
-import { fail } from '../../private/errors';
+import { sha256 } from '../../../common/hash';
+import { type ChartRequest, isExactVersion } from '../../../contract/workloads';
+import { isKnown, refuseOptions } from '../../../private/checks';
+import { fail } from '../../../private/errors';
 import type { HelmChartProps } from '../helm-chart';
 import { type LocalChart, readLocalChart } from './local-chart';
 

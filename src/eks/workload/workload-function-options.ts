@@ -1,5 +1,5 @@
 import type { SubnetSelection } from 'aws-cdk-lib/aws-ec2';
-import type { RoleOptions } from '../cluster/role-options';
+import type { RoleOptions } from '../../roles/role-options';
 
 /** Settings of the Lambda function that applies manifests and charts. */
 export interface WorkloadFunctionOptions {

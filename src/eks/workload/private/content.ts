@@ -1,10 +1,10 @@
 import { Duration, RemovalPolicy, Stack } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import type { EksClusterBase } from '../../eks/eks-cluster-base';
-import type { IEksCluster } from '../../eks/eks-cluster-interface';
-import { isKnown } from '../../private/checks';
-import { fail } from '../../private/errors';
-import { shortHash } from '../../private/names';
+import { isKnown } from '../../../private/checks';
+import { fail } from '../../../private/errors';
+import { shortHash } from '../../../private/names';
+import type { EksClusterBase } from '../../eks-cluster-base';
+import type { IEksCluster } from '../../eks-cluster-interface';
 import type { ContentProps } from '../content-props';
 import type { Workloads } from './workloads';
 

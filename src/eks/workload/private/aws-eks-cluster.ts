@@ -2,12 +2,12 @@ import { Cluster, type ClusterAttributes, type ICluster, IpFamily, KubectlProvid
 import { OpenIdConnectProvider, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { CfnOutput } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import { createRole } from '../../cluster/private/roles';
-import { AccessPolicy } from '../../eks/access';
-import type { IEksCluster } from '../../eks/eks-cluster-interface';
-import { AccessEntries } from '../../eks/private/access-entries';
-import { existingOidcProvider } from '../../eks/private/pod-roles';
-import { fail } from '../../private/errors';
+import { fail } from '../../../private/errors';
+import { createRole } from '../../../roles/private/roles';
+import { AccessPolicy } from '../../access';
+import type { IEksCluster } from '../../eks-cluster-interface';
+import { AccessEntries } from '../../private/access-entries';
+import { existingOidcProvider } from '../../private/pod-roles';
 import type { AwsEksClusterOptions } from '../aws-eks-options';
 import { eksClusterOf } from './content';
 

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { Asset } from 'aws-cdk-lib/aws-s3-assets';
 import { AssetHashType } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { sha256 } from '../../common/hash';
-import type { AssetLocation, PackedDocument } from '../../contract/workloads';
+import { sha256 } from '../../../common/hash';
+import type { AssetLocation, PackedDocument } from '../../../contract/workloads';
 import type { LateValues } from './late-values';
 import type { WorkloadSupport } from './support';
 

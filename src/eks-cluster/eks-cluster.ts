@@ -2,56 +2,38 @@ import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { CfnAccessEntry, CfnCapability, CfnCluster, CfnIdentityProviderConfig } from 'aws-cdk-lib/aws-eks';
 import { CfnOIDCProvider, type IRole } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
-import type { RoleOptions } from '../cluster/role-options';
 import type { ConfigFileOptions } from '../config/options';
 import { ControlPlaneOutput } from '../contract/deployed';
-import type { ClusterManifest } from '../contract/manifest';
+import { type AccessOptions, AccessPolicy } from '../eks/access';
+import type { CapabilityOptions } from '../eks/capability';
+import { EndpointAccess, IpFamily } from '../eks/control-plane-options';
+import type { EksClusterAttributes } from '../eks/eks-cluster-attributes';
+import { EksClusterBase } from '../eks/eks-cluster-base';
+import type { IEksCluster } from '../eks/eks-cluster-interface';
+import type { EksClusterProps } from '../eks/eks-cluster-props';
+import type { IdentityProviderOptions } from '../eks/identity-provider';
+import { DEFAULT_ADDONS, VITAL_ADDONS } from '../eks/private/addons';
+import { AttachedCluster } from '../eks/private/attached-cluster';
+import { createCapability } from '../eks/private/capabilities';
+import { clusterLogsStatements } from '../eks/private/cluster-logs';
+import type { EksContext } from '../eks/private/context';
+import { ControlPlane } from '../eks/private/control-plane';
+import { checkControlPlane } from '../eks/private/control-plane-checks';
+import { DataPlane } from '../eks/private/data-plane';
+import { createHybridNodeRole } from '../eks/private/hybrid-nodes';
+import { createIdentityProvider } from '../eks/private/identity-providers';
+import { existingOidcProvider, type OidcProvider } from '../eks/private/pod-roles';
+import { createEksSupport } from '../eks/private/support';
+import { placeFunction } from '../eks/workload/private/placement';
+import { Workloads } from '../eks/workload/private/workloads';
 import { Network } from '../network/private/network';
 import { tagSuppliedVpc } from '../network/private/supplied-vpc';
-import type { VpcOptions } from '../network/vpc-options';
 import { fail, warn } from '../private/errors';
 import { referencedBy } from '../private/rendering';
-import { placeFunction } from '../workload/private/placement';
-import { Workloads } from '../workload/private/workloads';
-import { type AccessOptions, AccessPolicy } from './access';
-import type { CapabilityOptions } from './capability';
-import { type EksControlPlaneOptions, EndpointAccess, IpFamily } from './control-plane-options';
-import type { EksClusterAttributes } from './eks-cluster-attributes';
-import { EksClusterBase, type EksClusterBaseProps } from './eks-cluster-base';
-import type { IEksCluster } from './eks-cluster-interface';
-import type { IdentityProviderOptions } from './identity-provider';
-import { DEFAULT_ADDONS, VITAL_ADDONS } from './private/addons';
-import { AttachedCluster } from './private/attached-cluster';
-import { createCapability } from './private/capabilities';
-import type { EksContext } from './private/context';
-import { clusterLogsStatements } from './private/cluster-logs';
-import { ControlPlane } from './private/control-plane';
-import { checkControlPlane } from './private/control-plane-checks';
-import { DataPlane } from './private/data-plane';
-import { createHybridNodeRole } from './private/hybrid-nodes';
-import { createIdentityProvider } from './private/identity-providers';
-import { existingOidcProvider, type OidcProvider } from './private/pod-roles';
-import { createEksSupport } from './private/support';
+import type { RoleOptions } from '../roles/role-options';
 
 /** What nodes call to join, to run pods with roles, and to take part in a rolling update. */
 const NODE_ENDPOINTS = ['s3', 'ec2', 'ecr.api', 'ecr.dkr', 'sts', 'eks-auth', 'autoscaling', 'cloudformation'];
-
-/** Properties of an `EksCluster`. */
-export interface EksClusterProps extends EksClusterBaseProps, VpcOptions, EksControlPlaneOptions {
-  /**
-   * The add-ons to install without being asked. `addAddon()` gives one of them settings.
-   *
-   * @default - vpc-cni, kube-proxy, eks-pod-identity-agent and coredns; none in Auto Mode
-   */
-  readonly defaultAddons?: string[];
-
-  /**
-   * Registers the cluster's OIDC issuer in IAM, for service account roles made elsewhere.
-   *
-   * @default - only once there is a `ServiceAccount`, or `addServiceAccountRole()` is called
-   */
-  readonly oidcProvider?: boolean;
-}
 
 /** An EKS cluster whose network, control plane, node groups and add-ons each deploy alone. */
 export class EksCluster extends EksClusterBase {
@@ -96,6 +78,8 @@ export class EksCluster extends EksClusterBase {
   public readonly _dataPlane: DataPlane;
   /** @internal */
   public readonly _workloads: Workloads;
+  /** @internal */
+  protected readonly _kind = 'eks';
 
   private readonly controlPlane: ControlPlane;
   private readonly autoMode: boolean;
@@ -240,17 +224,6 @@ export class EksCluster extends EksClusterBase {
   protected _hasOtherAgents(): boolean {
     // Auto Mode runs the agent only on its own nodes.
     return this.autoMode && this.nodeGroups.length === 0 && !this.hybridNodes;
-  }
-
-  /** @internal */
-  protected _describe(): Pick<ClusterManifest, 'kind' | 'addons' | 'contents' | 'bindings' | 'details'> {
-    return {
-      kind: 'eks',
-      addons: this._dataPlane.addons.describe(),
-      contents: this._workloads.describe(),
-      bindings: this._bindings.describe(),
-      details: {},
-    };
   }
 
   /** @internal */

@@ -1,11 +1,11 @@
 import type { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import type { IGrantable, IPrincipal, IRole, IUser } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import type { AccessOptions } from '../eks/access';
-import type { IEksCluster } from '../eks/eks-cluster-interface';
-import { AccessEntries } from '../eks/private/access-entries';
-import { fail } from '../private/errors';
-import { keyFor } from '../private/rendering';
+import { fail } from '../../private/errors';
+import { keyFor } from '../../private/rendering';
+import type { AccessOptions } from '../access';
+import type { IEksCluster } from '../eks-cluster-interface';
+import { AccessEntries } from '../private/access-entries';
 import { eksClusterOf } from './private/content';
 import { pinLogicalIds } from './private/pinned-ids';
 

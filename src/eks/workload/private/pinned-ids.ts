@@ -1,8 +1,8 @@
 import { AspectPriority, Aspects, CfnResource } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
-import type { ICluster } from '../../cluster/cluster-interface';
-import { shortHash } from '../../private/names';
-import { keyFor } from '../../private/rendering';
+import type { ICluster } from '../../../cluster/cluster-interface';
+import { shortHash } from '../../../private/names';
+import { keyFor } from '../../../private/rendering';
 
 /**
  * Names the resources under `scope` after what they are for, wherever the construct is in its stack. CloudFormation

@@ -1,9 +1,9 @@
 import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import type { Network } from '../../network/private/network';
-import { selectSubnets } from '../../network/private/subnets';
-import { refuseOptions } from '../../private/checks';
-import { fail, warn } from '../../private/errors';
+import type { Network } from '../../../network/private/network';
+import { selectSubnets } from '../../../network/private/subnets';
+import { refuseOptions } from '../../../private/checks';
+import { fail, warn } from '../../../private/errors';
 import type { WorkloadFunctionOptions } from '../workload-function-options';
 
 /** It finds the cluster through EKS, and answers CloudFormation through S3. */

@@ -1,9 +1,9 @@
 import type { RemovalPolicy } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
-import { WorkloadType } from '../contract/workloads';
-import { isKnown } from '../private/checks';
-import { fail } from '../private/errors';
-import { keyFor } from '../private/rendering';
+import { WorkloadType } from '../../contract/workloads';
+import { isKnown } from '../../private/checks';
+import { fail } from '../../private/errors';
+import { keyFor } from '../../private/rendering';
 import type { ContentProps } from './content-props';
 import { chartSource } from './private/chart-source';
 import { chartValues } from './private/chart-values';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { Token } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import { isTree, type Tree } from '../../common/records';
-import { fail } from '../../private/errors';
+import { isTree, type Tree } from '../../../common/records';
+import { fail } from '../../../private/errors';
 import type { HelmChartProps } from '../helm-chart';
 import { parse, textOf } from './sources';
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Construct } from 'constructs';
-import { checkPlainList } from '../../private/checks';
-import { fail } from '../../private/errors';
+import { checkPlainList } from '../../../private/checks';
+import { fail } from '../../../private/errors';
 import type { KubernetesManifestProps } from '../kubernetes-manifest';
 
 const MAX_BYTES = 16 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { type Document, isNode, LineCounter, parseAllDocuments, type ScalarTag, type Tags } from 'yaml';
-import { fail } from '../../private/errors';
+import { fail } from '../../../private/errors';
 import type { Source } from './sources';
 
 /** The parser would take these, such as `.` and `e5`, for numbers. */

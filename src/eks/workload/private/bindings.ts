@@ -9,12 +9,12 @@ import {
 import type { CfnRole } from 'aws-cdk-lib/aws-iam';
 import { CfnResource, Stack, Stage } from 'aws-cdk-lib/core';
 import type { Construct, IConstruct } from 'constructs';
-import type { BindingManifest } from '../../contract/manifest';
-import type { EksClusterBase } from '../../eks/eks-cluster-base';
-import { isKnown } from '../../private/checks';
-import { fail, pathOf } from '../../private/errors';
-import { keyFor, referencedBy } from '../../private/rendering';
-import { topLevelStack } from '../../private/stacks';
+import type { BindingManifest } from '../../../contract/manifest';
+import { isKnown } from '../../../private/checks';
+import { fail, pathOf } from '../../../private/errors';
+import { keyFor, referencedBy } from '../../../private/rendering';
+import { topLevelStack } from '../../../private/stacks';
+import type { EksClusterBase } from '../../eks-cluster-base';
 
 type Resource = CfnAccessEntry | CfnPodIdentityAssociation;
 
