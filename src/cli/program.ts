@@ -77,7 +77,8 @@ export async function run(argv: string[], runtime: Runtime, registry = createReg
   let exitCode: ExitCode = ExitCode.OK;
   const parsed = await parse(argv, runtime.io, registry, async (spec, command) => {
     const options = givenOptions(command);
-    const session = new Session({ context: [], ...options } as unknown as GlobalOptions, runtime);
+    const deploysTemplates = spec.deploysTemplates ?? spec.changes;
+    const session = new Session({ context: [], ...options, deploysTemplates } as unknown as GlobalOptions, runtime);
     exitCode = await execute(session, runtime.interrupt, () =>
       spec.run(session, options as never, ...command.processedArgs),
     );

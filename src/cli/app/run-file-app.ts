@@ -7,6 +7,7 @@ import { runProgram } from '../framework/programs';
 import type { Session } from '../framework/session';
 import { checkVersionFlag } from './check-flags';
 import type { FileAppAnswer, FileAppRequest } from './file-app';
+import { validatorEnvironment } from './validator';
 
 /** The bundle's neighbour, or from the source tree the built one. */
 const FILE_APP = [join(__dirname, 'file-app.js'), join(__dirname, '../../../assets/cli/file-app.js')];
@@ -50,7 +51,7 @@ export async function assemblyForFile(
 ): Promise<string> {
   session.progress('Synthesizing...');
   // The CDK's own template check takes seconds, so it is left to `validate`.
-  const { findings, outdir, shownPath } = await synthesizeFile(session, path, context, { CDK_VALIDATION: 'false' });
+  const { findings, outdir, shownPath } = await synthesizeFile(session, path, context, validatorEnvironment(false));
   const errors = findings.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) {
     throw usageError(

@@ -7,6 +7,7 @@ import { readJson } from '../framework/files';
 import { runCdk } from '../framework/programs';
 import type { Session } from '../framework/session';
 import { Assembly } from './assembly';
+import { validatorEnvironment } from './validator';
 
 const assemblies = new WeakMap<Session, Promise<Assembly>>();
 
@@ -16,8 +17,12 @@ export function openAssembly(session: Session): Promise<Assembly> {
 }
 
 /** Synthesizes afresh, as after editing a file. `openAssembly` gives this result from then on. */
-export function synthesize(session: Session, extraContext: Record<string, string> = {}): Promise<Assembly> {
-  const assembly = runApp(session, extraContext);
+export function synthesize(
+  session: Session,
+  extraContext: Record<string, string> = {},
+  validate = session.options.deploysTemplates ?? false,
+): Promise<Assembly> {
+  const assembly = runApp(session, extraContext, validate);
   assemblies.set(session, assembly);
   return assembly;
 }
@@ -27,7 +32,7 @@ export function hasApp(session: Session): boolean {
 }
 
 /** Has the user's `cdk` synthesize the app, unless the app already is an assembly. */
-async function runApp(session: Session, extraContext: Record<string, string>): Promise<Assembly> {
+async function runApp(session: Session, extraContext: Record<string, string>, validate: boolean): Promise<Assembly> {
   const given = session.options.context.map((pair) => pair.split(/=(.*)/s, 2));
   const context: Record<string, string> = { ...Object.fromEntries(given), ...extraContext };
   const app = await findApp(session, context);
@@ -44,7 +49,8 @@ async function runApp(session: Session, extraContext: Record<string, string>): P
     `--output=${output}`,
     ...Object.entries(context).map(([key, value]) => `--context=${key}=${value}`),
   ];
-  const { exitCode, stdout, stderr } = await runCdk(session, args, { stream: session.options.verbose });
+  const env = validatorEnvironment(validate);
+  const { exitCode, stdout, stderr } = await runCdk(session, args, { stream: session.options.verbose, env });
   if (exitCode !== 0) throw usageError(`the app did not synthesize:\n${withoutStackTraces(stdout + stderr)}`);
   for (const line of stderr.split('\n').filter((text) => /^\[?warning/i.test(text))) session.progress(line);
   return new Assembly(output);

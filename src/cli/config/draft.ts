@@ -10,6 +10,7 @@ import type { FileEdit } from './save';
 export async function openEdited({ session }: Cluster, { edited }: Pick<FileEdit, 'edited'>): Promise<Cluster> {
   const draft: Draft = { path: edited.path, copy: join(session.temporaryDirectory(), 'draft') };
   writeFileSync(draft.copy, encodeText(edited));
-  await synthesize(session, { [DRAFT_CONTEXT]: JSON.stringify(draft) });
+  // An edit is always deployed, even by a command that otherwise deploys nothing.
+  await synthesize(session, { [DRAFT_CONTEXT]: JSON.stringify(draft) }, true);
   return openCluster(session);
 }

@@ -15,6 +15,8 @@ export interface CommandSpec<Options> {
   readonly options?: Option[];
   /** The command changes something, so it takes --yes and --dry-run. */
   readonly changes?: boolean;
+  /** The command deploys or previews the app's templates, so the CDK validates them. By default as `changes`. */
+  readonly deploysTemplates?: boolean;
   /** The command calls kubectl, so it takes --kubeconfig. */
   readonly usesKubectl?: boolean;
   /** Loads its code with `await import()`, which keeps the SDK out of `--help`. */

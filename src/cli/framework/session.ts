@@ -23,6 +23,8 @@ export interface GlobalOptions {
   readonly allClusters?: boolean;
   /** The name of the role to assume in any account but the caller's. */
   readonly assumeRole?: string;
+  /** From the command, and not from a flag: see `CommandSpec`. */
+  readonly deploysTemplates?: boolean;
 }
 
 export interface Environment {

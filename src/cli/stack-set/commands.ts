@@ -34,6 +34,7 @@ export function registerStackSetCommands(registry: Registry): void {
     summary: "Compare a StackSet's template, settings and instances with the code",
     details: `${NAME} It works for a set that a stack owns too. The exit code is 3 when something differs.`,
     examples: ['kube-stacks stackset diff Baseline'],
+    deploysTemplates: true,
     run: async (session, _options, name) => (await import('./inspect.js')).diff(session, name),
   });
 
@@ -59,6 +60,7 @@ export function registerStackSetCommands(registry: Registry): void {
       retainStacks(),
     ],
     changes: true,
+    deploysTemplates: false,
     run: async (session, options, name) => (await import('./remove.js')).removeInstances(session, options, name),
   });
 
@@ -69,6 +71,7 @@ export function registerStackSetCommands(registry: Registry): void {
     examples: ['kube-stacks stackset delete Baseline'],
     options: [retainStacks()],
     changes: true,
+    deploysTemplates: false,
     run: async (session, options, name) => (await import('./remove.js')).deleteSet(session, options, name),
   });
 

@@ -48,6 +48,7 @@ export function registerDeployCommands(registry: Registry): void {
     ],
     options: [targets(), new Option('--fail', 'exit with 3 if anything would change'), ...fleetOptions()],
     usesKubectl: true,
+    deploysTemplates: true,
     run: async (session, options) =>
       isFleet(options)
         ? (await import('../fleet/read.js')).fleetDiff(session, options)

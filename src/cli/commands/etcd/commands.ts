@@ -24,6 +24,7 @@ export function registerSelfManagedCommands(registry: Registry): void {
       'present state is stored first. The old data stays on each volume, and the control plane is restarted at the end.',
     examples: ['kube-stacks etcd restore --dry-run', 'kube-stacks etcd restore snapshots/KEY.db --yes'],
     changes: true,
+    deploysTemplates: false,
     run: async (session, _options, snapshot) => (await import('./restore.js')).restoreCommand(session, snapshot),
   });
 }

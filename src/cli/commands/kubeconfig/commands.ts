@@ -19,6 +19,7 @@ export function registerKubernetesCommands(registry: Registry): void {
       new Option('--print', 'print a kubeconfig with this entry alone, and write no file'),
     ],
     changes: true,
+    deploysTemplates: false,
     run: async (session, options) => (await import('./kubeconfig.js')).writeKubeconfig(session, options),
   });
 }

@@ -48,6 +48,7 @@ export function registerNodeGroupCommands(registry: Registry): void {
     ],
     changes: true,
     usesKubectl: true,
+    deploysTemplates: false,
     run: async (session, options, name) => (await import('./scale.js')).scaleNodeGroup(session, options, name),
   });
   registry.group('drain', 'Move the pods off a node group');
@@ -60,6 +61,7 @@ export function registerNodeGroupCommands(registry: Registry): void {
     options: [new Option('--undo', 'uncordon the nodes').conflicts('force'), ...draining()],
     changes: true,
     usesKubectl: true,
+    deploysTemplates: false,
     run: async (session, options, name) => (await import('./drain.js')).drainNodeGroup(session, options, name),
   });
   registry.group('replace', 'Replace a node group');

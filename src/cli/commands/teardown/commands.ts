@@ -10,6 +10,7 @@ export function registerTeardownCommands(registry: Registry): void {
     examples: ['kube-stacks delete cluster --dry-run', 'kube-stacks delete cluster --yes'],
     options: [concurrencyOption()],
     changes: true,
+    deploysTemplates: false,
     run: async (session, options) => (await import('./delete-cluster.js')).deleteCluster(session, options),
   });
 }
