@@ -131,7 +131,7 @@ test('every difference has a case above', () => {
 });
 
 test('the manual has a row for each subject, and for no other', () => {
-  const manual = readFileSync(join(__dirname, '../../docs/cluster-files.md'), 'utf8');
+  const manual = readFileSync(join(__dirname, '../../docs/cluster-file-reference.md'), 'utf8');
   const section = manual.split('\n## Differences from eksctl\n')[1].split('\n## ')[0];
   const rows = [...section.matchAll(/^\| (?!Subject)(.+?) \|/gm)].map(([, subject]) => subject);
   expect(rows.sort()).toEqual([...new Set(DIFFERENCES.map(({ subject }) => subject))].sort());

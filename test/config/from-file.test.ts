@@ -532,7 +532,7 @@ test('a cluster takes one identity provider, and one capability of a type', () =
 });
 
 test('the manual names every field, and lists those that never reach the cluster as such', () => {
-  const manual = readFileSync(join(__dirname, '../../docs/cluster-files.md'), 'utf8');
+  const manual = readFileSync(join(__dirname, '../../docs/cluster-file-reference.md'), 'utf8');
   const [, mapped, refused, ignored] = manual.split(/^### (?:Mapped|Refused|Without effect)$/m);
   const missing = (shape: Shape<unknown>): string[] =>
     Object.entries(shape.fields ?? {}).flatMap(([name, field]) => {

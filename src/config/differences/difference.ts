@@ -17,7 +17,7 @@ type Found = Place | false | undefined | '' | 0;
 
 /** Something that eksctl does otherwise with the same file. */
 export interface Difference {
-  /** The first cell of its row in docs/cluster-files.md. */
+  /** The first cell of its row in docs/cluster-file-reference.md. */
   readonly subject: string;
   /** A warning is for what would break a workload or open access. The default is a note. */
   readonly severity?: 'warning';
