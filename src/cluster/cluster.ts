@@ -12,6 +12,7 @@ import {
   isWorkloadRole,
   MANIFEST_FORMAT,
   UNRESOLVED,
+  POOL_MANIFEST_FORMAT,
   WORKLOAD_MANIFEST_FORMAT,
 } from '../contract/manifest';
 import { compareVersions } from '../contract/versions';
@@ -162,7 +163,10 @@ export abstract class Cluster extends Construct implements ICluster {
   protected abstract _createNodeGroup(part: Part, spec: NodeGroupSpec): NodeGroup;
 
   /** @internal */
-  protected abstract _describe(): Pick<ClusterManifest, 'kind' | 'addons' | 'contents' | 'bindings' | 'details'>;
+  protected abstract _describe(): Pick<
+    ClusterManifest,
+    'kind' | 'addons' | 'contents' | 'bindings' | 'controllers' | 'nodePools' | 'details'
+  >;
 
   /**
    * Describes the cluster to the command, in this part's metadata. Call it once.
@@ -202,7 +206,9 @@ export abstract class Cluster extends Construct implements ICluster {
 
   /** The lowest that describes this cluster, so that older commands read what they can. */
   private manifestFormat(): number {
-    if (this._layout.parts.some(({ identity }) => isWorkloadRole(identity.role))) return WORKLOAD_MANIFEST_FORMAT;
+    const roles = this._layout.parts.map(({ identity }) => identity.role);
+    if (roles.includes('node-pool')) return POOL_MANIFEST_FORMAT;
+    if (roles.some(isWorkloadRole)) return WORKLOAD_MANIFEST_FORMAT;
     return this._layout.attachment ? ATTACHMENT_MANIFEST_FORMAT : MANIFEST_FORMAT;
   }
 

@@ -1,11 +1,13 @@
 /** The names by which the command and the handlers find things in a deployed cluster. None of them may change. */
-import { isWorkloadRole } from './manifest';
+import { isNamedRole, isWorkloadRole, type NamedRole } from './manifest';
 
 export const TAG_FORMAT = 1;
 /** On the stacks of a named attachment. An older command refuses them, where it would take them for its orphans. */
 export const ATTACHMENT_TAG_FORMAT = 2;
 /** On the stacks for workloads alone, which an older command would skip. */
 export const WORKLOAD_TAG_FORMAT = 3;
+/** On the stacks of node pools alone, for the same reason. It is the newest. */
+export const POOL_TAG_FORMAT = 4;
 
 /** On every stack of a cluster. The nested layout's root has the role `root`. */
 export const StackTag = {
@@ -14,8 +16,16 @@ export const StackTag = {
   ROLE: 'kube-stacks:role',
   NODE_GROUP: 'kube-stacks:node-group',
   WORKLOAD: 'kube-stacks:workload',
+  NODE_POOL: 'kube-stacks:node-pool',
   ATTACHMENT: 'kube-stacks:attachment',
 } as const;
+
+/** The tag that holds the name of a part of each role that has one. */
+export const NAME_TAGS: Record<NamedRole, string> = {
+  'node-group': StackTag.NODE_GROUP,
+  workload: StackTag.WORKLOAD,
+  'node-pool': StackTag.NODE_POOL,
+};
 
 /** Whose a stack is. `attachment` is set for an app that attaches to the cluster under a name. */
 export interface Owner {
@@ -23,14 +33,19 @@ export interface Owner {
   readonly attachment?: string;
 }
 
-/** `name` is that of a node group or a workload. */
+function tagFormat(role: string, attachment?: string): number {
+  if (role === 'node-pool') return POOL_TAG_FORMAT;
+  if (isWorkloadRole(role)) return WORKLOAD_TAG_FORMAT;
+  return attachment ? ATTACHMENT_TAG_FORMAT : TAG_FORMAT;
+}
+
+/** `name` is that of a node group, a workload or a node pool. */
 export function stackTags({ cluster, attachment }: Owner, role: string, name?: string): Record<string, string> {
-  const format = isWorkloadRole(role) ? WORKLOAD_TAG_FORMAT : attachment ? ATTACHMENT_TAG_FORMAT : TAG_FORMAT;
   return {
-    [StackTag.FORMAT]: String(format),
+    [StackTag.FORMAT]: String(tagFormat(role, attachment)),
     [StackTag.CLUSTER]: cluster,
     [StackTag.ROLE]: role,
-    ...(name && { [role === 'workload' ? StackTag.WORKLOAD : StackTag.NODE_GROUP]: name }),
+    ...(name && isNamedRole(role) && { [NAME_TAGS[role]]: name }),
     ...(attachment && { [StackTag.ATTACHMENT]: attachment }),
   };
 }

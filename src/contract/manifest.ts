@@ -2,6 +2,8 @@
  * How the constructs describe a cluster to the command: one metadata entry in the cloud assembly, holding JSON.
  * Nothing in src/contract imports the CDK or the AWS SDK, so the constructs, the handlers and the command share it.
  */
+import type { ControllerManifest } from './controllers';
+import type { NodePoolManifest } from './node-pools';
 import type { ContentManifest } from './workloads';
 
 export const CLUSTER_METADATA_TYPE = 'kube-stacks:cluster';
@@ -10,6 +12,8 @@ export const MANIFEST_FORMAT = 1;
 export const ATTACHMENT_MANIFEST_FORMAT = 2;
 /** For a cluster with a part for workloads, which an older command would skip. */
 export const WORKLOAD_MANIFEST_FORMAT = 3;
+/** For a cluster with a node pool, which an older command would skip. It is the newest. */
+export const POOL_MANIFEST_FORMAT = 4;
 
 /** Stands in the manifest for text that is a token. A number that is a token is left out. */
 export const UNRESOLVED = '(set at deploy time)';
@@ -23,7 +27,8 @@ export type PartRole =
   | 'node-group'
   | 'addons'
   | 'workload-support'
-  | 'workload';
+  | 'workload'
+  | 'node-pool';
 
 const PART_IDS: Record<PartRole, string> = {
   network: 'Network',
@@ -35,7 +40,26 @@ const PART_IDS: Record<PartRole, string> = {
   addons: 'Addons',
   'workload-support': 'WorkloadSupport',
   workload: 'Workload',
+  'node-pool': 'NodePool',
 };
+
+/** The roles that a cluster has any number of, each with the field of a part that holds its name. */
+export const NAME_FIELDS = { 'node-group': 'nodeGroup', workload: 'workload', 'node-pool': 'nodePool' } as const;
+
+export type NamedRole = keyof typeof NAME_FIELDS;
+export type PartName = Pick<PartManifest, 'role' | (typeof NAME_FIELDS)[NamedRole]>;
+
+export function isNamedRole(role: string): role is NamedRole {
+  return Object.hasOwn(NAME_FIELDS, role);
+}
+
+export function partName(role: PartRole, name?: string): PartName {
+  return isNamedRole(role) ? { role, [NAME_FIELDS[role]]: name } : { role };
+}
+
+export function nameOfPart(part: PartName): string | undefined {
+  return isNamedRole(part.role) ? part[NAME_FIELDS[part.role]] : undefined;
+}
 
 export function isWorkloadRole(role: string): boolean {
   return role === 'workload' || role === 'workload-support';
@@ -50,12 +74,12 @@ export function partId(role: PartRole, name?: string): string {
   return name === undefined ? PART_IDS[role] : `${PART_IDS[role]}-${name}`;
 }
 
-export function parsePartId(id: string): Pick<PartManifest, 'role' | 'nodeGroup' | 'workload'> | undefined {
+export function parsePartId(id: string): PartName | undefined {
   const [prefix, name] = id.split(/-(.*)/, 2);
   const role = Object.keys(PART_IDS)
     .filter(isPartRole)
     .find((each) => PART_IDS[each] === prefix);
-  return role && (role === 'workload' ? { role, workload: name } : { role, nodeGroup: name });
+  return role && partName(role, name);
 }
 
 /** The words that `--targets` takes or a preview shows, besides group names. No group may be named after one. */
@@ -89,6 +113,9 @@ export interface ClusterManifest {
   readonly contents?: ContentManifest[];
   /** The access entries and pod identities in the user's stacks. Absent if there are none. */
   readonly bindings?: BindingManifest[];
+  /** Each is absent if there are none. */
+  readonly controllers?: ControllerManifest[];
+  readonly nodePools?: NodePoolManifest[];
   /** What only one kind of cluster needs to tell the command. */
   readonly details: Record<string, unknown>;
 }
@@ -100,6 +127,7 @@ export interface PartManifest {
   readonly role: PartRole;
   readonly nodeGroup?: string;
   readonly workload?: string;
+  readonly nodePool?: string;
   /** What `cdk deploy` calls the top-level stack that is or contains the part: `Cluster/ControlPlane`, `Cluster/Root`. */
   readonly stackId: string;
   /** That stack's key among the assembly's artifacts. */

@@ -202,12 +202,18 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
   }
 
   /** @internal */
-  protected _describe(): Pick<ClusterManifest, 'kind' | 'addons' | 'contents' | 'bindings' | 'details'> {
+  protected _describe(): Pick<
+    ClusterManifest,
+    'kind' | 'addons' | 'contents' | 'bindings' | 'controllers' | 'nodePools' | 'details'
+  > {
+    const { controllers, nodePools } = this._workloads;
     return {
       kind: this._kind,
       addons: this._dataPlane.addons.describe(),
       contents: this._workloads.describe(),
       bindings: this._bindings.describe(),
+      controllers: controllers.length > 0 ? controllers : undefined,
+      nodePools: nodePools.length > 0 ? nodePools : undefined,
       details: {},
     };
   }

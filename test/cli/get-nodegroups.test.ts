@@ -76,7 +76,7 @@ describe('finding the cluster', () => {
   });
 
   test.each([
-    ['a newer manifest', { format: 4 }, /format 4.*reads up to 3/],
+    ['a newer manifest', { format: 5 }, /format 5.*reads up to 4/],
     ['the inline layout', { layout: 'inline' as const }, /inline layout/],
   ])('%s is refused', async (_, change, message) => {
     writeAssembly(folder, manifestWith([], change));
@@ -85,7 +85,7 @@ describe('finding the cluster', () => {
 
   test('stacks of a newer release are refused', async () => {
     writeAssembly(folder, manifestWith(['web']));
-    const result = await get([groupStack('web', { format: 4 })]);
+    const result = await get([groupStack('web', { format: 5 })]);
     expect(result).toMatchObject({ exitCode: 4, stderr: expect.stringContaining('upgrade cdk-kube-stacks') });
   });
 

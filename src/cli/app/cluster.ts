@@ -3,7 +3,7 @@ import {
   CLUSTER_METADATA_TYPE,
   type ClusterManifest,
   type PartManifest,
-  WORKLOAD_MANIFEST_FORMAT,
+  POOL_MANIFEST_FORMAT,
 } from '../../contract/manifest';
 import { type Assembly, environmentOf } from './assembly';
 import { openAssembly } from './synthesize';
@@ -52,10 +52,10 @@ export function placeOf(assembly: Assembly, { parts }: ClusterManifest): Environ
 
 export function declaredClusters(assembly: Assembly): ClusterManifest[] {
   const manifests = assembly.entries<ClusterManifest>(CLUSTER_METADATA_TYPE).map(({ data }) => data);
-  const newer = manifests.find(({ format }) => format > WORKLOAD_MANIFEST_FORMAT);
+  const newer = manifests.find(({ format }) => format > POOL_MANIFEST_FORMAT);
   if (newer) {
     throw usageError(
-      `the app describes its cluster in format ${newer.format}, and this command reads up to ${WORKLOAD_MANIFEST_FORMAT}; use the kube-stacks of the app's cdk-kube-stacks release`,
+      `the app describes its cluster in format ${newer.format}, and this command reads up to ${POOL_MANIFEST_FORMAT}; use the kube-stacks of the app's cdk-kube-stacks release`,
     );
   }
   const distinct = [...new Map(manifests.map((manifest) => [manifest.path, manifest])).values()];

@@ -1,29 +1,33 @@
-import { type Owner, parseStackDescription, StackTag, WORKLOAD_TAG_FORMAT } from '../../contract/deployed';
-import { type ClusterManifest, isPartRole, parsePartId, partId, type PartRole } from '../../contract/manifest';
+import { NAME_TAGS, type Owner, parseStackDescription, POOL_TAG_FORMAT, StackTag } from '../../contract/deployed';
+import {
+  type ClusterManifest,
+  isNamedRole,
+  isPartRole,
+  nameOfPart,
+  parsePartId,
+  partId,
+  type PartName,
+  partName,
+  type PartRole,
+} from '../../contract/manifest';
 import { isInReview } from '../aws/stack-status';
 import type { DeployedStack } from '../aws/stacks';
 import { refusal } from '../framework/errors';
-import { ROLES } from './roles';
 
 /** Stands for the nested layout's root where parts are listed by id. */
 export const ROOT = 'Root';
 
-export interface DeployedPart extends DeployedStack {
+export interface DeployedPart extends DeployedStack, PartName {
   /** The same id as in the manifest: `ControlPlane`, `NodeGroup-general`. */
   readonly id: string;
-  readonly role: PartRole;
-  readonly nodeGroup?: string;
-  readonly workload?: string;
   /** Deployed, but no longer in the code. */
   readonly orphan: boolean;
 }
 
 /** A stack that this library made, for any app. */
-export interface Claim extends Owner {
+export interface Claim extends Owner, Omit<PartName, 'role'> {
   readonly stack: DeployedStack;
   readonly role: string;
-  readonly nodeGroup?: string;
-  readonly workload?: string;
 }
 
 /** What CloudFormation holds of a cluster, in either layout. */
@@ -46,8 +50,9 @@ function claimOn(stack: DeployedStack): Claim[] {
   const { tags, description } = stack;
   const cluster = tags[StackTag.CLUSTER];
   if (cluster) {
-    const [role, nodeGroup, workload] = [StackTag.ROLE, StackTag.NODE_GROUP, StackTag.WORKLOAD].map((tag) => tags[tag]);
-    return [{ stack, cluster, attachment: tags[StackTag.ATTACHMENT], role, nodeGroup, workload }];
+    const role = tags[StackTag.ROLE];
+    const part = isNamedRole(role) ? partName(role, tags[NAME_TAGS[role]]) : { role };
+    return [{ stack, cluster, attachment: tags[StackTag.ATTACHMENT], ...part }];
   }
   const described = parseStackDescription(description);
   const part = described && (described.id === ROOT ? { role: 'root' } : parsePartId(described.id));
@@ -56,10 +61,10 @@ function claimOn(stack: DeployedStack): Claim[] {
 
 export function deploymentOf(manifest: ClusterManifest, stacks: DeployedStack[]): Deployment {
   const claims = stacks.flatMap(claimOn).filter(({ cluster }) => cluster === manifest.name);
-  const newer = claims.find(({ stack }) => Number(stack.tags[StackTag.FORMAT]) > WORKLOAD_TAG_FORMAT)?.stack;
+  const newer = claims.find(({ stack }) => Number(stack.tags[StackTag.FORMAT]) > POOL_TAG_FORMAT)?.stack;
   if (newer) {
     throw refusal(
-      `stack ${newer.stackName} was deployed by a newer release (tag format ${newer.tags[StackTag.FORMAT]}, and this one reads up to ${WORKLOAD_TAG_FORMAT}); upgrade cdk-kube-stacks`,
+      `stack ${newer.stackName} was deployed by a newer release (tag format ${newer.tags[StackTag.FORMAT]}, and this one reads up to ${POOL_TAG_FORMAT}); upgrade cdk-kube-stacks`,
     );
   }
   const own = claims.filter(({ attachment }) => attachment === manifest.attachment);
@@ -75,11 +80,10 @@ export function deploymentOf(manifest: ClusterManifest, stacks: DeployedStack[])
   for (const { stack, role, ...names } of own) {
     // A stack that the user nests inside a part inherits the part's tags, but is no part.
     if (!isPartRole(role) || (stack.parentId && stack.parentId !== root?.stackId)) continue;
-    const { named } = ROLES[role];
-    const name = named && names[named];
-    const declared = manifest.parts.find((part) => part.role === role && (named && part[named]) === name);
+    const name = nameOfPart({ role, ...names });
+    const declared = manifest.parts.find((part) => part.role === role && nameOfPart(part) === name);
     const id = declared?.id ?? partId(role, name);
-    parts.set(id, { ...stack, id, role, ...(named && { [named]: name }), orphan: !declared });
+    parts.set(id, { ...stack, id, ...partName(role, name), orphan: !declared });
   }
   const ownIds = new Set([root, ...parts.values()].map((stack) => stack?.stackId));
   return {

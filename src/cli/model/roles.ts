@@ -1,11 +1,9 @@
 import type { PartRole } from '../../contract/manifest';
 
 /** A step of an upgrade, by the name that `--output json` gives it. */
-export type Stage = 'support' | 'etcd' | 'control-plane' | 'addons' | 'node-groups';
+export type Stage = 'support' | 'etcd' | 'control-plane' | 'addons' | 'node-groups' | 'node-pools';
 
 export interface RoleRow {
-  /** The field with its name, if a cluster has any number of these. */
-  readonly named?: 'nodeGroup' | 'workload';
   /** Its target, or what comes before the name there. By default the role. A colon keeps it from being a group's name. */
   readonly target?: string;
   /** Where an upgrade deploys it. A rollback goes the other way. Absent if it has no version. */
@@ -53,7 +51,6 @@ export const ROLES: Record<PartRole, RoleRow> = {
     orphan: 'unless-needed',
   },
   'node-group': {
-    named: 'nodeGroup',
     target: '',
     upgrade: { stage: 'node-groups', order: 4 },
     dataPlane: true,
@@ -68,11 +65,17 @@ export const ROLES: Record<PartRole, RoleRow> = {
     orphan: 'unless-used',
   },
   workload: {
-    named: 'workload',
     target: 'workload:',
     dataPlane: false,
     teardown: { phase: 'workloads', order: -1 },
     orphan: 'delete',
+  },
+  'node-pool': {
+    target: 'pool:',
+    upgrade: { stage: 'node-pools', order: 5 },
+    dataPlane: true,
+    teardown: { phase: 'workloads', order: -1 },
+    orphan: 'drain',
   },
 };
 

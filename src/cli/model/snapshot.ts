@@ -6,6 +6,7 @@ import type { Template } from '../templates/template';
 import type { Catalog } from './catalog';
 import type { Contents } from './contents';
 import type { Deployment } from './deployment';
+import type { LivePool } from './pools';
 import type { Replacement } from './replacement';
 import type { LiveSettings } from './settings';
 import type { Survey } from './survey';
@@ -74,6 +75,8 @@ export interface Live {
   readonly etcd: string[];
   readonly groups: LiveGroup[];
   readonly addons: LiveAddon[];
+  /** Absent unless the app has deployed Karpenter. */
+  readonly pools?: LivePool[];
 }
 
 export interface StackTemplates {

@@ -1,11 +1,17 @@
-import type { ClusterManifest, PartManifest } from '../../contract/manifest';
+import {
+  type ClusterManifest,
+  isNamedRole,
+  nameOfPart,
+  type PartManifest,
+  type PartName,
+} from '../../contract/manifest';
 import { usageError } from '../framework/errors';
 import { ROLES } from './roles';
 
 /** The word that selects a part in `--targets`. */
-export function targetOf(part: Pick<PartManifest, 'role' | 'nodeGroup' | 'workload'>): string {
-  const { named, target = part.role } = ROLES[part.role];
-  return named ? target + (part[named] ?? part.role) : target;
+export function targetOf(part: PartName): string {
+  const { target = part.role } = ROLES[part.role];
+  return isNamedRole(part.role) ? target + (nameOfPart(part) ?? part.role) : target;
 }
 
 export function isTarget(manifest: ClusterManifest, word: string): boolean {

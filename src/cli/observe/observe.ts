@@ -7,6 +7,7 @@ import { readDeployment } from '../kinds/deployment';
 import { readGroup } from '../kinds/groups';
 import { connectKubectl, kindOf } from '../kinds/kind';
 import { machinesOf, nodesOn } from '../kinds/members';
+import { readPools } from '../kinds/pools';
 import { listNodes } from '../kubernetes/drain';
 import { deployedRole, type Deployment, orphansOf } from '../model/deployment';
 import { ROLES } from '../model/roles';
@@ -90,6 +91,7 @@ export async function observeLive(
       ...(await mapBounded(groups, READ_CONCURRENCY, (group) => withMembers(cluster, group, members))),
       ...foreign,
     ],
+    pools: await readPools(cluster, deployment),
   };
 }
 

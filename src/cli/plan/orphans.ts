@@ -1,4 +1,5 @@
 import { addonOutput } from '../../contract/deployed';
+import { isNamedRole } from '../../contract/manifest';
 import { type DeployedPart, orphansOf } from '../model/deployment';
 import { isInPlace, replacementOf, wayOut } from '../model/replacement';
 import { ROLES } from '../model/roles';
@@ -53,7 +54,7 @@ function sharesStacks({ kind, attachment }: Snapshot['manifest']): boolean {
 }
 
 export function mayBeAnyones(manifest: Snapshot['manifest'], { orphan, role }: DeployedPart): boolean {
-  return sharesStacks(manifest) && orphan && ROLES[role].named !== undefined;
+  return sharesStacks(manifest) && orphan && isNamedRole(role);
 }
 
 /** How the user deletes a part that the command cannot prove to be this app's. */

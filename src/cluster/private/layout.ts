@@ -1,7 +1,7 @@
 import { Aws, type Environment, NestedStack, Stack, type StackProps } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import { type Owner as StackOwner, stackDescription, stackTags } from '../../contract/deployed';
-import { partId, type PartRole } from '../../contract/manifest';
+import { nameOfPart, partId, partName, type PartRole } from '../../contract/manifest';
 import type { NodeGroup } from '../../node-group/node-group';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
 import type { Part, PartIdentity } from '../../part/private/part';
@@ -44,12 +44,9 @@ export abstract class Layout {
     return regionalArn('cloudformation', `stack/${this.stackName('')}*`);
   }
 
-  public addPart(role: Exclude<PartRole, 'node-group' | 'workload'>): Part {
-    return this.register(this.createPart({ id: partId(role), role }));
-  }
-
-  public addWorkload(name: string): Part {
-    return this.register(this.createPart({ id: partId('workload', name), role: 'workload', workload: name }));
+  /** `name` is that of a workload or a node pool. */
+  public addPart(role: Exclude<PartRole, 'node-group'>, name?: string): Part {
+    return this.register(this.createPart({ id: partId(role, name), ...partName(role, name) }));
   }
 
   public addNodeGroup(name: string, _options: NodeGroupOptions, build: BuildNodeGroup): NodeGroup {
@@ -124,7 +121,11 @@ class SeparateLayout extends Layout {
 
   protected createPart(identity: PartIdentity): Part {
     const stack = new (STACK_CLASSES[identity.role] ?? Stack)(this.cluster, identity.id, this.stackProps(identity.id));
-    return new SeparatePart(identity, this.tagged(stack, identity.role, identity.workload), this.cluster.clusterName);
+    return new SeparatePart(
+      identity,
+      this.tagged(stack, identity.role, nameOfPart(identity)),
+      this.cluster.clusterName,
+    );
   }
 }
 
@@ -134,11 +135,7 @@ class NestedLayout extends Layout {
 
   protected createPart(identity: PartIdentity): Part {
     const stack = new NestedStack(this.root, identity.id, { description: this.description(identity.id) });
-    return new NestedPart(
-      identity,
-      this.tagged(stack, identity.role, identity.nodeGroup ?? identity.workload),
-      this.root,
-    );
+    return new NestedPart(identity, this.tagged(stack, identity.role, nameOfPart(identity)), this.root);
   }
 }
 

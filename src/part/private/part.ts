@@ -1,13 +1,10 @@
 import { CfnOutput, CfnParameter, type Stack } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import type { PartManifest, PartRole } from '../../contract/manifest';
+import type { PartManifest, PartName } from '../../contract/manifest';
 import { shortHash } from '../../private/names';
 
-export interface PartIdentity {
+export interface PartIdentity extends PartName {
   readonly id: string;
-  readonly role: PartRole;
-  readonly nodeGroup?: string;
-  readonly workload?: string;
 }
 
 /**

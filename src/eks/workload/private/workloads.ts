@@ -1,6 +1,8 @@
 import { CfnWaitConditionHandle, Stack } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import { checkPartName } from '../../../cluster/private/validate';
+import type { ControllerManifest } from '../../../contract/controllers';
+import type { NodePoolManifest } from '../../../contract/node-pools';
 import type { ContentManifest } from '../../../contract/workloads';
 import type { Part } from '../../../part/private/part';
 import { fail } from '../../../private/errors';
@@ -28,6 +30,8 @@ export interface Content {
 
 /** What a cluster's app puts into it: the parts for that, and every manifest and chart wherever it is declared. */
 export class Workloads {
+  public readonly controllers: ControllerManifest[] = [];
+  public readonly nodePools: NodePoolManifest[] = [];
   private readonly names = new Map<string, string>();
   private readonly parts: Part[] = [];
   private readonly contents: Content[] = [];
@@ -62,7 +66,7 @@ export class Workloads {
     checkPartName(this.cluster, 'workload', name, this.names);
     this.names.set(name.toLowerCase(), name);
     const { _dataPlane: dataPlane, _context: context, _layout: layout } = this.cluster;
-    const part = layout.addWorkload(name);
+    const part = layout.addPart('workload', name);
     part.dependOn(dataPlane.part, context.controlPlane, this.props.network);
     dataPlane.addons.precede(part);
     this.parts.push(part);
