@@ -381,7 +381,7 @@ describe('an operator sees', () => {
     await deployed({ template: template('events'), targets });
     declare({ template: template('audit-events'), targets: [...targets, target([C], [EU, US], { Tier: 'prod' })] });
     const { stderr } = await stackset('deploy Base', { answers: ['n'] });
-    const manual = readFileSync(join(__dirname, '../../../docs/stack-sets.md'), 'utf8');
+    const manual = readFileSync(join(__dirname, '../../../docs/stack-set-commands.md'), 'utf8');
     expect(stderr.replace('Base', 'Baseline')).toContain(/```text\n([^]*?)\n```/.exec(manual)![1]);
   });
 
