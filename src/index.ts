@@ -53,7 +53,7 @@ export {
 export { type CapabilityOptions, CapabilityType } from './eks/capability';
 export { type IdentityProviderOptions } from './eks/identity-provider';
 
-export { type ControllerOptions } from './eks/controllers/controller-options';
+export { type ControllerChartOptions } from './eks/controllers/controller-options';
 export { type AwsEksClusterOptions } from './eks/workload/aws-eks-options';
 export { ClusterAccess, type ClusterAccessProps } from './eks/workload/cluster-access';
 export { type ContentProps } from './eks/workload/content-props';

@@ -1,7 +1,7 @@
 import type { Duration } from 'aws-cdk-lib/core';
 
 /** What every controller takes. */
-export interface ControllerOptions {
+export interface ControllerChartOptions {
   /**
    * The exact version of the controller's chart.
    *
