@@ -1,6 +1,8 @@
-// The command is one file. Node would parse all of it at every start, megabytes of AWS SDK included, which triples
-// the time of `--help`. So the file is src/cli/launcher.ts, and its last line holds the whole program in a comment.
+// The command is one file. Node would parse all of it at every start, the AWS SDK included, which slows
+// `--help` most. So the file is src/cli/launcher.ts, and its last line holds the whole program in a comment.
+import { basename } from 'node:path';
 import { build } from 'esbuild';
+import { shakeSdkSchemas } from '../sdk-schemas.mjs';
 
 const shared = {
   // The SDK's ES modules let unused operations drop out.
@@ -9,13 +11,38 @@ const shared = {
   supported: { 'dynamic-import': false },
 };
 
+/**
+ * In one file, esbuild keeps all that an `import()` can reach, and so every operation of each SDK client. In chunks
+ * it keeps only what is used. So the program is split first, and the chunks are then joined.
+ */
+async function program(options) {
+  const { outputFiles } = await build({
+    ...options,
+    entryPoints: { 'kube-stacks': 'src/cli/main.ts' },
+    outdir: 'assets',
+    format: 'esm',
+    splitting: true,
+    supported: {},
+    plugins: [shakeSdkSchemas],
+  });
+  const chunks = new Map(outputFiles.map(({ path, contents }) => [basename(path), contents]));
+  const readChunks = {
+    name: 'read-chunks',
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^\.\// }, ({ path }) => ({ path: basename(path), namespace: 'chunk' }));
+      onLoad({ filter: /./, namespace: 'chunk' }, ({ path }) => ({ contents: chunks.get(path) }));
+    },
+  };
+  const joined = await build({ ...options, entryPoints: ['./kube-stacks.js'], plugins: [readChunks] });
+  return joined.outputFiles[0].text;
+}
+
 const embedProgram = {
   name: 'embed-program',
   async setup({ initialOptions, onResolve }) {
     const { absWorkingDir, bundle, platform, target, logLevel } = initialOptions;
-    const options = { ...shared, absWorkingDir, bundle, platform, target, logLevel };
-    const { outputFiles } = await build({ ...options, entryPoints: ['src/cli/main.ts'], write: false });
-    initialOptions.footer = { js: `//${JSON.stringify(outputFiles[0].text)}` };
+    const options = { ...shared, absWorkingDir, bundle, platform, target, logLevel, write: false };
+    initialOptions.footer = { js: `//${JSON.stringify(await program(options))}` };
     // The launcher runs no command, so it needs nothing that commands load.
     onResolve({ filter: /./ }, ({ kind }) => (kind === 'dynamic-import' ? { external: true } : undefined));
   },
