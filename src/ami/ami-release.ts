@@ -1,6 +1,6 @@
-/** Which release of its AMI family a node group runs. */
+/** Which release of its AMI family a node group runs. A release is one build of the node image. */
 export class AmiRelease {
-  /** The newest release at the time of each deploy. Nothing moves between deploys. */
+  /** The newest release at the time of each deploy. The nodes do not change between deploys. */
   public static latest(): AmiRelease {
     return new AmiRelease('latest');
   }
@@ -15,7 +15,7 @@ export class AmiRelease {
     return new AmiRelease('pinned', release);
   }
 
-  /** The release that `kube-stacks lock` wrote to the lock file. */
+  /** The release in the lock file, which changes only when you run `kube-stacks lock`. */
   public static locked(): AmiRelease {
     return new AmiRelease('locked');
   }

@@ -20,7 +20,7 @@ export interface ICluster extends IConstruct {
   readonly nodeGroups: NodeGroup[];
 
   /**
-   * Adds a node group, in a part of its own.
+   * Adds a node group. It gets a stack of its own, unless the layout is `INLINE`.
    *
    * @param name Up to 63 letters, digits, `-` and `_`. A new name is a new group.
    */

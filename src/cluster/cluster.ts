@@ -31,13 +31,13 @@ import { Layout } from './private/layout';
 import { checkAttachmentName, checkClusterName, checkNodeGroupName, checkSkew, checkVersion } from './private/validate';
 import { StackLayout } from './stack-layout';
 
-/** What every kind of cluster takes. */
+/** The properties that EKS clusters and self-managed clusters share. */
 export interface ClusterProps {
-  /** The control plane's version. */
+  /** The Kubernetes version of the control plane. */
   readonly version: KubernetesVersion;
 
   /**
-   * The cluster's name, which also starts the name of each stack. A new name is a new cluster.
+   * The cluster's name, which also starts the name of each stack. Changing it creates a new cluster.
    *
    * @default - the construct's path, with `-` for `/`
    */
@@ -51,21 +51,21 @@ export interface ClusterProps {
   readonly env?: Environment;
 
   /**
-   * What holds each part of the cluster.
+   * Whether the cluster's parts are top-level stacks, nested stacks, or resources in the enclosing stack.
    *
    * @default StackLayout.SEPARATE
    */
   readonly layout?: StackLayout;
 
   /**
-   * Holds add-ons and node groups at this version while the control plane rises.
+   * The Kubernetes version of the add-ons and node groups. Set it to the old version to upgrade only the control plane.
    *
-   * @default - `version`
+   * @default - the same as `version`
    */
   readonly dataPlaneVersion?: KubernetesVersion;
 
   /**
-   * Which AMI release the node groups run, unless a group states its own.
+   * Which AMI release the node groups run, unless a group sets its own `release`.
    *
    * @default AmiRelease.latest()
    */
@@ -79,13 +79,16 @@ export interface ClusterProps {
   readonly lockFile?: string;
 }
 
-/** A Kubernetes cluster made of parts that deploy alone: the base of `EksCluster` and `SelfManagedCluster`. */
+/**
+ * The base class of `EksCluster` and `SelfManagedCluster`: a Kubernetes cluster whose parts can each be deployed by
+ * itself.
+ */
 export abstract class Cluster extends Construct implements ICluster {
   public readonly clusterName: string;
   public readonly version: KubernetesVersion;
   /** The version that add-ons and node groups follow. */
   public readonly dataPlaneVersion: KubernetesVersion;
-  /** What holds each part of the cluster. */
+  /** Whether the cluster's parts are top-level stacks, nested stacks, or resources in the enclosing stack. */
   public readonly layout: StackLayout;
   public abstract readonly vpc: IVpc;
 

@@ -1,4 +1,8 @@
-/** What holds each part of a cluster. A deployed cluster cannot change its layout. */
+/**
+ * How the parts of a cluster become CloudFormation stacks. A deployed cluster cannot change its layout.
+ *
+ * A part is a piece that can be deployed by itself, such as the network, the control plane or one node group.
+ */
 export enum StackLayout {
   /** One top-level stack for each part, which `cdk deploy` updates alone. */
   SEPARATE = 'separate',

@@ -6,14 +6,16 @@ import type { StackLayout } from '../cluster/stack-layout';
 /** What `EksCluster.fromConfigFile` takes besides the file. */
 export interface ConfigFileOptions {
   /**
-   * The version for a file that names none. A version in the file comes first, as `kube-stacks upgrade` writes it there.
+   * The Kubernetes version to use if the file has none. A version in the file takes priority, because `kube-stacks
+   * upgrade` writes the new version there.
    *
    * @default - the file must have `metadata.version`
    */
   readonly version?: KubernetesVersion;
 
   /**
-   * Unsupported fields to go on without, by the names that their errors give: `karpenter`, `nodeGroups.efaEnabled`.
+   * Unsupported fields to ignore, in addition to those in the file's `kube-stacks/waive` annotation. Use the names that
+   * their errors give, such as `nodeGroups.efaEnabled`.
    *
    * @default - those in the file's `kube-stacks/waive` annotation
    */
@@ -34,14 +36,15 @@ export interface ConfigFileOptions {
   readonly env?: Environment;
 
   /**
-   * What holds each part of the cluster.
+   * Whether the cluster's parts are top-level stacks, nested stacks, or resources in the enclosing stack.
    *
    * @default StackLayout.SEPARATE
    */
   readonly layout?: StackLayout;
 
   /**
-   * Which AMI release the node groups run, unless a group has `releaseVersion` or `ami`.
+   * Which AMI release the node groups run. The file's `kube-stacks/release` annotation takes priority, and so does a
+   * group's `releaseVersion` or `ami`.
    *
    * @default AmiRelease.latest()
    */
@@ -55,7 +58,7 @@ export interface ConfigFileOptions {
   readonly lockFile?: string;
 
   /**
-   * Holds add-ons and node groups at this version while the control plane rises.
+   * The Kubernetes version of the add-ons and node groups. Set it to the old version to upgrade only the control plane.
    *
    * @default - the cluster's version
    */

@@ -2,22 +2,22 @@ import { Aws } from 'aws-cdk-lib/core';
 
 /** One of EKS's access policies, for the whole cluster or for some namespaces. */
 export class AccessPolicy {
-  /** Everything, everywhere. */
+  /** Allows everything in the whole cluster. */
   public static clusterAdmin(): AccessPolicy {
     return AccessPolicy.of('AmazonEKSClusterAdminPolicy');
   }
 
-  /** Most things, including roles and bindings, in these namespaces or in all. */
+  /** Allows most things, including managing roles and role bindings, in these namespaces or in all. */
   public static admin(namespaces?: string[]): AccessPolicy {
     return AccessPolicy.of('AmazonEKSAdminPolicy', namespaces);
   }
 
-  /** Changing workloads, in these namespaces or in all. */
+  /** Allows changing most Kubernetes resources, in these namespaces or in all. */
   public static edit(namespaces?: string[]): AccessPolicy {
     return AccessPolicy.of('AmazonEKSEditPolicy', namespaces);
   }
 
-  /** Reading most things but not secrets, in these namespaces or in all. */
+  /** Allows reading most Kubernetes resources but not Secrets, in these namespaces or in all. */
   public static view(namespaces?: string[]): AccessPolicy {
     return AccessPolicy.of('AmazonEKSViewPolicy', namespaces);
   }
@@ -50,9 +50,9 @@ export class AccessPolicy {
 export enum AccessEntryType {
   /** A person or a program. */
   STANDARD = 'STANDARD',
-  /** The role of Linux nodes that the cluster does not know about, such as Karpenter's. */
+  /** The role of Linux nodes that are not in one of this cluster's node groups. */
   EC2_LINUX = 'EC2_LINUX',
-  /** The same for Windows nodes. */
+  /** The role of Windows nodes that are not in one of this cluster's node groups. */
   EC2_WINDOWS = 'EC2_WINDOWS',
   /** The role of an Auto Mode node class. */
   EC2 = 'EC2',

@@ -21,12 +21,12 @@ export interface CapabilityOptions {
   /**
    * A role that trusts `capabilities.eks.amazonaws.com`.
    *
-   * @default - one is made
+   * @default - a role is created
    */
   readonly role?: IRole;
 
   /**
-   * Settings of the role that is made.
+   * Settings of the role that is created when you pass none.
    *
    * @default - no permissions
    */

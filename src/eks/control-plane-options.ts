@@ -37,7 +37,7 @@ export enum UpgradePolicy {
   EXTENDED = 'EXTENDED',
 }
 
-/** The addresses of pods and services. */
+/** Whether pods and services get IPv4 or IPv6 addresses. */
 export enum IpFamily {
   /** IPv4. */
   IPV4 = 'ipv4',
@@ -48,8 +48,9 @@ export enum IpFamily {
 /** Settings of EKS Auto Mode. */
 export interface AutoModeOptions {
   /**
-   * Set it to false to turn Auto Mode off, which ends its nodes and deletes its load balancers. After that deploy,
-   * `autoMode` can go.
+   * Whether Auto Mode is on. Turning it off terminates its nodes and deletes its load balancers.
+   *
+   * To turn it off, deploy once with `enabled: false`. After that you can remove `autoMode`.
    *
    * @default true
    */
@@ -65,12 +66,12 @@ export interface AutoModeOptions {
   /**
    * The role of those pools' nodes. It cannot change.
    *
-   * @default - one is made
+   * @default - a role is created
    */
   readonly nodeRole?: IRole;
 
   /**
-   * Settings of the role that is made.
+   * Settings of the role that is created when you pass none.
    *
    * @default - only what a node needs
    */
@@ -80,9 +81,10 @@ export interface AutoModeOptions {
 /** Settings of an EKS control plane. */
 export interface EksControlPlaneOptions {
   /**
-   * IAM roles or users that administer the cluster. Whoever deploys it gets no access from that alone.
+   * The ARNs of the IAM roles or users that administer the cluster. Deploying a cluster does not give you access to it,
+   * so list your own role here.
    *
-   * @default - none, with a warning
+   * @default - none; a warning appears if the cluster has no administrator at all
    */
   readonly adminRoleArns?: string[];
 
@@ -95,7 +97,8 @@ export interface EksControlPlaneOptions {
   readonly creatorIsAdmin?: boolean;
 
   /**
-   * Honours the `aws-auth` ConfigMap besides access entries. Once off, it cannot be turned on.
+   * Whether the `aws-auth` ConfigMap grants access too, in addition to access entries. A cluster that was deployed
+   * without it cannot turn it on.
    *
    * @default false
    */
@@ -116,9 +119,9 @@ export interface EksControlPlaneOptions {
   readonly publicAccessCidrs?: string[];
 
   /**
-   * Subnets in two or more zones for the control plane's interfaces. Their zones cannot change.
+   * The subnets for the control plane's network interfaces, in two or more zones. The zones cannot change later.
    *
-   * @default - the private subnets
+   * @default - the VPC's private subnets, or else its isolated ones, or else its public ones
    */
   readonly controlPlaneSubnets?: SubnetSelection;
 
@@ -173,15 +176,17 @@ export interface EksControlPlaneOptions {
   readonly rollbackOnFailure?: boolean;
 
   /**
-   * The version to leave in CloudFormation's record, if it refuses to catch up with an upgrade that was made elsewhere.
-   * Set `version` to the one that runs, and remove this with the next upgrade.
+   * The version to keep in the CloudFormation template after the cluster was upgraded outside CloudFormation.
    *
-   * @default - `version`
+   * You need this only if CloudFormation refuses to update to the version that the cluster already runs. Set `version`
+   * to the running version and this to the last deployed one. Remove it with the next upgrade.
+   *
+   * @default - the same as `version`
    */
   readonly recordedVersion?: KubernetesVersion;
 
   /**
-   * The addresses of pods and services. It cannot change.
+   * Whether pods and services get IPv4 or IPv6 addresses. It cannot change later.
    *
    * @default IpFamily.IPV4
    */
@@ -195,14 +200,14 @@ export interface EksControlPlaneOptions {
   readonly serviceIpv4Cidr?: string;
 
   /**
-   * The role that EKS acts as. It cannot change.
+   * The cluster's IAM role, which EKS assumes to manage AWS resources. It cannot change later.
    *
-   * @default - one is made
+   * @default - a role is created
    */
   readonly role?: IRole;
 
   /**
-   * Settings of the role that is made.
+   * Settings of the role that is created when you pass none.
    *
    * @default - only what EKS needs
    */
@@ -216,16 +221,17 @@ export interface EksControlPlaneOptions {
   readonly autoMode?: AutoModeOptions;
 
   /**
-   * Lets Application Recovery Controller move traffic away from an impaired zone. To turn it off again, set it to false.
+   * Lets Application Recovery Controller move traffic away from an impaired zone. To turn it off again, set it to
+   * false: removing it is not enough.
    *
-   * @default false
+   * @default - off in a new cluster
    */
   readonly zonalShift?: boolean;
 
   /**
    * The control plane's capacity, such as `tier-xl`. To go back, set it to `standard`.
    *
-   * @default - standard
+   * @default - `standard` in a new cluster
    */
   readonly scalingTier?: string;
 

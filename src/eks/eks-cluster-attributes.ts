@@ -2,7 +2,10 @@ import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { IpFamily } from './control-plane-options';
 import type { EksClusterBaseProps } from './eks-cluster-base';
 
-/** Describes an EKS cluster that something else owns. `clusterName` is required, and `version` is the live one. */
+/**
+ * Describes an existing EKS cluster that something else owns. `clusterName` is required, and `version` must be the
+ * version that the cluster runs.
+ */
 export interface EksClusterAttributes extends EksClusterBaseProps {
   /** The cluster's VPC, with the subnets that nodes may use. */
   readonly vpc: IVpc;
@@ -11,15 +14,16 @@ export interface EksClusterAttributes extends EksClusterBaseProps {
   readonly clusterSecurityGroupId: string;
 
   /**
-   * Tells this app's stacks from those of other apps that attach to the same cluster. It goes into the stacks' names,
-   * so choose it before the first deploy.
+   * A name for this app, which keeps its stacks apart from those of other apps that attach to the same cluster. It goes
+   * into the stacks' names, so choose it before the first deploy.
    *
-   * @default - the stacks are named after the cluster alone, and `prune` leaves node groups alone, as they may be anyone's
+   * @default - the stacks are named after the cluster alone, and `kube-stacks prune` deletes no node group, because it
+   * may belong to another app
    */
   readonly attachmentName?: string;
 
   /**
-   * The addresses of the cluster's pods and services.
+   * Whether the cluster's pods and services have IPv4 or IPv6 addresses.
    *
    * @default IpFamily.IPV4
    */
@@ -34,7 +38,7 @@ export interface EksClusterAttributes extends EksClusterBaseProps {
   readonly accessEntries?: boolean;
 
   /**
-   * The cluster's OIDC issuer, which must have a provider in IAM.
+   * The URL of the cluster's OIDC issuer. Its IAM OIDC provider must exist already.
    *
    * @default - `ServiceAccount` and `addServiceAccountRole()` are refused, and reading `oidcIssuerUrl` throws
    */

@@ -5,16 +5,17 @@ import type { EksClusterBaseProps } from './eks-cluster-base';
 /** Properties of an `EksCluster`. */
 export interface EksClusterProps extends EksClusterBaseProps, VpcOptions, EksControlPlaneOptions {
   /**
-   * The add-ons to install without being asked. `addAddon()` gives one of them settings.
+   * The add-ons that the cluster installs by itself. To configure one of them, call `addAddon()` with its name.
    *
    * @default - vpc-cni, kube-proxy, eks-pod-identity-agent and coredns; none in Auto Mode
    */
   readonly defaultAddons?: string[];
 
   /**
-   * Registers the cluster's OIDC issuer in IAM, for service account roles made elsewhere.
+   * Set this to true to create the cluster's IAM OIDC provider even if nothing in this app uses it. You need that for
+   * service account roles (IRSA) that are created elsewhere.
    *
-   * @default - only once there is a `ServiceAccount`, or `addServiceAccountRole()` is called
+   * @default - the provider is created once something in this app needs it, such as a `ServiceAccount`
    */
   readonly oidcProvider?: boolean;
 }

@@ -11,12 +11,12 @@ export interface PodRoleOptions {
   /**
    * A role that trusts `pods.eks.amazonaws.com`.
    *
-   * @default - one is made
+   * @default - a role is created
    */
   readonly role?: IRole;
 
   /**
-   * Settings of the role that is made.
+   * Settings of the role that is created when you pass none.
    *
    * @default - no permissions
    */
@@ -29,7 +29,8 @@ export interface PodIdentityOptions extends PodRoleOptions {
   readonly kubernetesNamespace: string;
 
   /**
-   * A role, usually in another account, that the pods get by way of the first.
+   * A second role, usually in another account. EKS uses the first role to assume it, and gives the pods its
+   * credentials.
    *
    * @default - none
    */
@@ -50,8 +51,8 @@ export interface PodIdentityOptions extends PodRoleOptions {
   readonly tags?: Record<string, string>;
 
   /**
-   * Whether the association, and the role and policies that are made for it, are deleted when they leave the code.
-   * Retain them to move them to another stack.
+   * What happens to the pod identity association when you remove it from your code. This also covers the role and
+   * policies that were created for it. Retain them to move them to another stack.
    *
    * @default RemovalPolicy.DESTROY
    */
@@ -80,50 +81,53 @@ export enum AddonConflicts {
 /** Settings of an EKS add-on. */
 export interface AddonOptions {
   /**
-   * The version, such as `v1.19.2-eksbuild.1`. A partial one, such as `1.19.2` or `1.19`, gets the build that
-   * `kube-stacks lock` recorded, or else the newest for the cluster's minor at deploy time.
+   * The add-on's version, such as `v1.19.2-eksbuild.1`.
    *
-   * @default - EKS's default for the cluster's minor, which moves only when the minor does
+   * A partial version, such as `1.19.2` or `1.19`, gets the matching build from the lock file. If the lock file has
+   * none, it gets the newest matching build at deploy time.
+   *
+   * @default - with `lockAddonVersions`, the version in the lock file; otherwise EKS's default version, which is looked
+   * up again when the cluster's Kubernetes version changes
    */
   readonly version?: string;
 
   /**
-   * Values that follow the add-on's configuration schema.
+   * The add-on's configuration values, as an object that follows its configuration schema.
    *
    * @default - none
    */
   readonly configuration?: Record<string, unknown>;
 
   /**
-   * Roles for the add-on's service accounts, through EKS Pod Identity. To take away those that it has, give an empty list.
+   * IAM roles for the add-on's service accounts, through EKS Pod Identity. To remove them all, pass an empty list.
    *
-   * @default - none
+   * @default - a new add-on has none, and a deployed one keeps those that it has
    */
   readonly podIdentities?: PodRoleOptions[];
 
   /**
-   * For an add-on that uses the cluster's OIDC provider, a role that trusts it.
+   * An existing IAM role for the add-on's service account (IRSA). It must trust the cluster's OIDC provider.
    *
    * @default - none
    */
   readonly serviceAccountRole?: IRole;
 
   /**
-   * Makes such a role, beside the add-on.
+   * Creates an IAM role for the add-on's service account (IRSA), in place of `serviceAccountRole`.
    *
    * @default - none
    */
   readonly serviceAccountRoleOptions?: ServiceAccountRoleOptions;
 
   /**
-   * Installs the add-on before any node exists. That suits only those that run on every node and nowhere else.
+   * Installs the add-on before any node exists. Use it only for an add-on that consists of DaemonSets.
    *
-   * @default - true for vpc-cni, kube-proxy, eks-pod-identity-agent and eks-node-monitoring-agent
+   * @default - true for vpc-cni, kube-proxy, eks-pod-identity-agent and eks-node-monitoring-agent; otherwise false
    */
   readonly beforeNodes?: boolean;
 
   /**
-   * What happens to fields that were edited in the cluster.
+   * What an update does with fields of the add-on that someone edited in the cluster.
    *
    * @default AddonConflicts.FAIL
    */
@@ -132,7 +136,7 @@ export interface AddonOptions {
   /**
    * Leaves the software running when the add-on is deleted.
    *
-   * @default - true for vpc-cni, kube-proxy and coredns, without which a cluster stops working
+   * @default - true for vpc-cni, kube-proxy and coredns, without which a cluster stops working; otherwise false
    */
   readonly preserveOnDelete?: boolean;
 
@@ -163,21 +167,21 @@ export interface FargateProfileOptions {
   readonly selectors: FargateSelector[];
 
   /**
-   * Private subnets for the pods.
+   * The subnets for the pods. Fargate does not run pods in public subnets.
    *
-   * @default - all of them
+   * @default - the VPC's private subnets, or else its isolated ones
    */
   readonly subnets?: SubnetSelection;
 
   /**
    * The pod execution role.
    *
-   * @default - one is made
+   * @default - a role is created
    */
   readonly role?: IRole;
 
   /**
-   * Settings of the role that is made.
+   * Settings of the role that is created when you pass none.
    *
    * @default - only what Fargate needs
    */

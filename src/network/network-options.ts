@@ -1,4 +1,4 @@
-/** Settings of the VPC that a cluster makes for itself. */
+/** Settings of the VPC that a cluster creates when you do not pass it one. */
 export interface NetworkOptions {
   /**
    * The VPC's address range, from /16 to /23. Each private subnet takes an eighth of it, and each public one a 32nd.
@@ -8,16 +8,17 @@ export interface NetworkOptions {
   readonly cidr?: string;
 
   /**
-   * The names of two to six zones. Add new ones at the end: a zone's place in the list decides its subnets.
+   * The names of two to six Availability Zones. Add new ones at the end, because a zone's position in the list decides
+   * the address ranges of its subnets.
    *
-   * @default - three zones that EKS accepts, chosen at deploy time; two in a region that has no more
+   * @default - three zones that EKS supports, or two in a region that has no more
    */
   readonly availabilityZones?: string[];
 
   /**
    * The number of NAT gateways. With none, the private subnets have no IPv4 route to the internet.
    *
-   * @default - one for each zone
+   * @default - one in each zone, or none if `internetAccess` is false
    */
   readonly natGateways?: number;
 
@@ -29,18 +30,19 @@ export interface NetworkOptions {
   readonly internetAccess?: boolean;
 
   /**
-   * Services to reach through VPC endpoints, by the end of their names: `s3`, `ecr.api`, `logs`.
+   * The AWS services to create VPC endpoints for. Give the end of each service's name, such as `s3`, `ecr.api` or
+   * `logs`.
    *
-   * Without internet access, those that the cluster's nodes need are added to the list.
+   * If `internetAccess` is false, the endpoints that the cluster's nodes need are added to this list.
    *
-   * @default - none
+   * @default - none, or only those that nodes need if `internetAccess` is false
    */
   readonly endpoints?: string[];
 
   /**
    * Gives the VPC and its subnets IPv6 ranges too.
    *
-   * @default - true for an IPv6 cluster
+   * @default - true if the cluster's `ipFamily` is IPv6, otherwise false
    */
   readonly ipv6?: boolean;
 
@@ -53,7 +55,7 @@ export interface NetworkOptions {
   readonly localZones?: string[];
 
   /**
-   * Names instances after their ids instead of their addresses.
+   * Whether an instance's hostname is based on its instance id instead of its IP address.
    *
    * @default false
    */

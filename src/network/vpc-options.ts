@@ -4,16 +4,17 @@ import type { NetworkOptions } from './network-options';
 /** Where a cluster runs: in a VPC of its own, or in yours. */
 export interface VpcOptions {
   /**
-   * A VPC of yours. The cluster then has no network stack.
+   * An existing VPC to run the cluster in. The cluster then has no network stack.
    *
-   * Subnets that the app defines get the tags that load balancer controllers look for. For others, a warning names them.
+   * If this app defines the VPC's subnets, they get the tags that load balancer controllers look for. If they are
+   * imported, a warning lists the tags to add.
    *
-   * @default - the cluster makes one
+   * @default - the cluster creates a VPC
    */
   readonly vpc?: IVpc;
 
   /**
-   * Settings of the VPC that the cluster makes.
+   * Settings of the VPC that the cluster creates. You cannot combine this with `vpc`.
    *
    * @default - three zones with a public subnet, a private subnet and a NAT gateway each
    */

@@ -13,47 +13,49 @@ import type {
   Taint,
 } from './node-options';
 
-/** What a node group takes, in every kind of cluster. An option that does not apply to a group is refused. */
+/** The options of a node group, in any kind of cluster. An option that does not apply to the group is an error. */
 export interface NodeGroupOptions {
   /**
-   * On EKS, makes the group an Auto Scaling group of yours instead of an EKS managed group.
+   * On EKS, creates an EC2 Auto Scaling group instead of an EKS managed node group.
    *
    * @default false
    */
   readonly selfManaged?: boolean;
 
   /**
-   * Keeps the group behind the cluster's version. A managed group cannot be created or replaced while it lags.
+   * Keeps the nodes on an older Kubernetes version than the cluster's. EKS cannot create or replace a managed group
+   * while it is on an older version.
    *
-   * @default - the cluster's
+   * @default - the cluster's `dataPlaneVersion`, which defaults to its `version`
    */
   readonly version?: KubernetesVersion;
 
   /**
-   * The operating system. With `customImage`, the one that the image was built from.
+   * The operating system. With `customImage`, name the family that the image was built from.
    *
    * @default AmiFamily.AL2023
    */
   readonly amiFamily?: AmiFamily;
 
   /**
-   * Which release of the family the nodes run.
+   * Which release of the AMI family the nodes run: the latest, a pinned one, or the one in the lock file.
    *
-   * @default - the cluster's `release`, which is `AmiRelease.latest()`
+   * @default - the cluster's `release`, which defaults to `AmiRelease.latest()`
    */
   readonly release?: AmiRelease;
 
   /**
-   * The id of an image of your own. The user data that joins it to the cluster is written for you.
+   * The id of your own AMI. The library writes the user data that joins its instances to the cluster.
    *
-   * @default - the family's image
+   * @default - the published AMI of `amiFamily`
    */
   readonly customImage?: string;
 
   /**
-   * Instance types of one architecture and one kind of accelerator. Changing them replaces a managed group.
+   * The instance types, which must all have the same architecture and the same kind of accelerator. Changing them
+   * replaces a managed group.
    *
-   * @default - m6i.large
+   * @default - m6i.large, or the type in your `launchTemplate` if you pass one
    */
   readonly instanceTypes?: InstanceType[];
 
@@ -65,23 +67,24 @@ export interface NodeGroupOptions {
   readonly spot?: boolean;
 
   /**
-   * The fewest nodes.
+   * The minimum number of nodes.
    *
-   * @default - 2, or less if `desiredSize` or `maxSize` is
+   * @default - 2, or `desiredSize` or `maxSize` if one of those is smaller
    */
   readonly minSize?: number;
 
   /**
-   * The most nodes.
+   * The maximum number of nodes.
    *
    * @default - the larger of `minSize` and `desiredSize`, and at least 1
    */
   readonly maxSize?: number;
 
   /**
-   * The size at creation, and whenever you change this value. Other deploys keep the size that the group has.
+   * The number of nodes when the group is created, and whenever you change this value. Any other deploy keeps the
+   * group's current size, so it does not undo an autoscaler's work.
    *
-   * @default - `minSize` at creation
+   * @default - the group starts with `minSize` nodes
    */
   readonly desiredSize?: number;
 
@@ -116,14 +119,14 @@ export interface NodeGroupOptions {
   readonly initialTaints?: Taint[];
 
   /**
-   * Where the nodes run. Changing it replaces a managed group.
+   * The subnets of the nodes. Changing them replaces a managed group.
    *
-   * @default - the private subnets
+   * @default - the VPC's private subnets, or else its isolated ones, or else its public ones
    */
   readonly subnets?: SubnetSelection;
 
   /**
-   * The disk that holds images and pods.
+   * The EBS volume that holds container images and pods' data.
    *
    * @default - 80 GiB of encrypted gp3
    */
@@ -137,28 +140,31 @@ export interface NodeGroupOptions {
   readonly additionalDisks?: DiskOptions[];
 
   /**
-   * Tags of the group. An Auto Scaling group passes them to the instances that it starts. Changing them rolls nothing.
+   * Tags of the EKS node group or the Auto Scaling group. An Auto Scaling group also passes them to the instances that
+   * it starts. Changing them does not roll the nodes.
    *
-   * @default - none
+   * @default - only those from `Tags.of()`, and on an Auto Scaling group those that identify its cluster
    */
   readonly tags?: Record<string, string>;
 
   /**
-   * Tags of each instance, volume and network interface. They are in the launch template, so changing them rolls the nodes.
+   * Tags of each instance, volume and network interface. They are in the launch template, so changing them rolls the
+   * nodes.
    *
-   * @default - a `Name`
+   * @default - only `Name`, with the value `<clusterName>-<group name>`
    */
   readonly instanceTags?: Record<string, string>;
 
   /**
-   * A role that has what nodes need already. On EKS, `addNodeRole()` makes one that groups can share.
+   * An existing IAM role for the nodes, which must already have the permissions that nodes need. On EKS,
+   * `addNodeRole()` creates a role that several groups can share.
    *
-   * @default - the group has its own
+   * @default - a role is created for this group
    */
   readonly role?: IRole;
 
   /**
-   * Settings of the group's own role.
+   * Settings of the role that is created for this group. You cannot combine this with `role`.
    *
    * @default - only what a node needs
    */
@@ -172,7 +178,7 @@ export interface NodeGroupOptions {
   readonly securityGroups?: ISecurityGroup[];
 
   /**
-   * Remote access.
+   * SSH access to the nodes, or RDP access on Windows.
    *
    * @default - none
    */
@@ -196,7 +202,7 @@ export interface NodeGroupOptions {
   readonly bootstrapCommands?: string[];
 
   /**
-   * For AL2023 on EKS, more of nodeadm's `NodeConfig`: what goes under `spec`.
+   * For AL2023 on EKS, more settings for nodeadm. Give what goes under `spec` in a `NodeConfig`.
    *
    * @default - none
    */
@@ -210,14 +216,14 @@ export interface NodeGroupOptions {
   readonly kubeletConfig?: Record<string, unknown>;
 
   /**
-   * For Bottlerocket, what goes under `settings`.
+   * Bottlerocket's settings. Give what goes under `settings`, as in `{ kubernetes: { ... } }`.
    *
    * @default - none
    */
   readonly bottlerocketSettings?: Record<string, unknown>;
 
   /**
-   * The most pods on a node.
+   * The maximum number of pods on a node.
    *
    * @default - the image's limit for the instance type
    */
@@ -231,14 +237,14 @@ export interface NodeGroupOptions {
   readonly clusterDns?: string;
 
   /**
-   * How far answers from the instance metadata service travel. At 2, pods can use the node's role.
+   * The hop limit of the instance metadata service. At 2 or more, pods can get the credentials of the node's role.
    *
    * @default - 1, or 2 on Windows and when `roleOptions` has well-known policies
    */
   readonly metadataHopLimit?: number;
 
   /**
-   * Refuses metadata requests without a session token.
+   * Whether the instance metadata service accepts only IMDSv2 requests.
    *
    * @default true
    */
@@ -280,14 +286,15 @@ export interface NodeGroupOptions {
   readonly capacityReservation?: string;
 
   /**
-   * For a managed group, a launch template of yours in place of the one that these options make.
+   * For a managed group, your own launch template. Options that go into a launch template, such as `disk` and `ssh`,
+   * are then errors.
    *
-   * @default - the group has its own
+   * @default - a launch template is created for this group
    */
   readonly launchTemplate?: ExistingLaunchTemplate;
 
   /**
-   * How nodes are replaced.
+   * How the nodes are exchanged for new ones in a rolling update.
    *
    * @default - one at a time, never by force
    */
@@ -296,14 +303,14 @@ export interface NodeGroupOptions {
   /**
    * For a managed group, lets EKS replace unhealthy nodes. To turn it off again, set it to false.
    *
-   * @default false
+   * @default - off in a new group
    */
   readonly nodeRepair?: boolean;
 
   /**
-   * Settings of an Auto Scaling group.
+   * Settings that only an Auto Scaling group has. On EKS, this needs `selfManaged`.
    *
-   * @default - none
+   * @default - the default of each setting
    */
   readonly autoScaling?: AutoScalingOptions;
 }

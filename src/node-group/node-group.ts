@@ -9,7 +9,10 @@ import type { KubernetesVersion } from '../versions/kubernetes-version';
 
 /** A node group of any kind, as `addNodeGroup()` returns it. */
 export abstract class NodeGroup extends Construct implements IConnectable, IGrantable {
-  /** The name that the source and the `kube-stacks` command know the group by. */
+  /**
+   * The group's name in your code and in `kube-stacks` commands. The EKS node group or Auto Scaling group has a
+   * generated name.
+   */
   public abstract readonly nodeGroupName: string;
 
   /** The Kubernetes version of the nodes. */
@@ -31,12 +34,12 @@ export abstract class NodeGroup extends Construct implements IConnectable, IGran
     super(scope, id);
   }
 
-  /** The resource of an EKS managed group. */
+  /** The `AWS::EKS::Nodegroup` resource. It is undefined for an Auto Scaling group. */
   public get cfnNodegroup(): CfnNodegroup | undefined {
     return this._manifest.type === 'managed' ? (this.node.defaultChild as CfnNodegroup) : undefined;
   }
 
-  /** The resource of any other group. */
+  /** The `AWS::AutoScaling::AutoScalingGroup` resource. It is undefined for a managed group. */
   public get cfnAutoScalingGroup(): CfnAutoScalingGroup | undefined {
     return this._manifest.type === 'managed' ? undefined : (this.node.defaultChild as CfnAutoScalingGroup);
   }

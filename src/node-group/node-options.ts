@@ -45,7 +45,7 @@ export interface DiskOptions {
   readonly volumeType?: EbsDeviceVolumeType;
 
   /**
-   * Provisioned operations per second, for gp3, io1 and io2.
+   * Provisioned I/O operations per second, for gp3, io1 and io2. It is required for io1 and io2.
    *
    * @default - the volume type's baseline
    */
@@ -66,15 +66,15 @@ export interface DiskOptions {
   readonly encrypted?: boolean;
 
   /**
-   * The key to encrypt with. A key that the app makes is opened to Auto Scaling's service-linked role. An imported
-   * key's policy must admit that role already.
+   * The KMS key to encrypt the volume with. EC2 Auto Scaling's service-linked role must be allowed to use it. If this
+   * app creates the key, that is added to its policy. For an imported key, add it yourself.
    *
    * @default - the account's default key for EBS
    */
   readonly encryptionKey?: IKey;
 
   /**
-   * The device. An additional disk has to name one.
+   * The device name, such as `/dev/xvdc`. It is required for each of `additionalDisks`.
    *
    * @default - the family's root device, or Bottlerocket's data device
    */
@@ -114,7 +114,7 @@ export interface SshOptions {
 
 /** A launch template that you maintain. */
 export interface ExistingLaunchTemplate {
-  /** The template's id. A group cannot change it. */
+  /** The launch template's id. It cannot change after the group is created. */
   readonly id: string;
 
   /**
@@ -125,14 +125,14 @@ export interface ExistingLaunchTemplate {
   readonly version?: string;
 
   /**
-   * Set this if the template names an image. The group then has no release.
+   * Set this to true if the launch template specifies an AMI. The group's `release` then does not apply.
    *
    * @default false
    */
   readonly hasCustomImage?: boolean;
 }
 
-/** How a group replaces its nodes. */
+/** How a group exchanges its nodes for new ones in a rolling update. */
 export interface NodeUpdateOptions {
   /**
    * How many nodes are replaced at once.
@@ -142,21 +142,21 @@ export interface NodeUpdateOptions {
   readonly maxUnavailable?: number;
 
   /**
-   * The same as a percentage, for managed groups.
+   * What percentage of the nodes is replaced at once. For managed groups, in place of `maxUnavailable`.
    *
    * @default - `maxUnavailable` applies
    */
   readonly maxUnavailablePercentage?: number;
 
   /**
-   * Ends old nodes before it starts new ones, where capacity is scarce. For managed groups.
+   * Terminates old nodes before starting new ones, which helps when instances are scarce. For managed groups.
    *
    * @default false
    */
   readonly minimalCapacity?: boolean;
 
   /**
-   * Replaces a node even when a disruption budget keeps its pods from leaving. For managed groups.
+   * Replaces a node even when a PodDisruptionBudget blocks the eviction of its pods. For managed groups.
    *
    * @default false
    */
@@ -175,7 +175,7 @@ export enum SpotAllocationStrategy {
   LOWEST_PRICE = 'lowest-price',
 }
 
-/** Settings of a group that is an Auto Scaling group of yours, and not managed by EKS. */
+/** Settings of a node group that is an EC2 Auto Scaling group, and not an EKS managed node group. */
 export interface AutoScalingOptions {
   /**
    * How many instances are on-demand before any is spot.
@@ -185,7 +185,7 @@ export interface AutoScalingOptions {
   readonly onDemandBaseCapacity?: number;
 
   /**
-   * The share of the others that is on-demand.
+   * The percentage of instances above `onDemandBaseCapacity` that are on-demand. The rest are spot.
    *
    * @default - 0 with `spot`, otherwise 100
    */
@@ -249,9 +249,9 @@ export interface AutoScalingOptions {
   readonly groupMetrics?: string[];
 
   /**
-   * Scaling processes to suspend during a rolling update, besides those that always are.
+   * More scaling processes to suspend during a rolling update.
    *
-   * @default - none
+   * @default - only HealthCheck, ReplaceUnhealthy, AZRebalance, AlarmNotification and ScheduledActions
    */
   readonly suspendProcesses?: string[];
 
@@ -263,7 +263,8 @@ export interface AutoScalingOptions {
   readonly maxInstanceLifetime?: Duration;
 
   /**
-   * How long a node that is being terminated waits for its pods to leave, disruption budgets included.
+   * How long a terminating node waits for its pods to be evicted. After that it terminates, even if a
+   * PodDisruptionBudget still blocks an eviction.
    *
    * @default Duration.minutes(15)
    */
@@ -278,9 +279,9 @@ export interface AutoScalingOptions {
   readonly nodeWatcher?: boolean;
 
   /**
-   * The instance profile of a supplied role.
+   * The ARN of an existing instance profile. Pass its role as the group's `role`.
    *
-   * @default - one is made for the role
+   * @default - an instance profile is created for the group's role
    */
   readonly instanceProfileArn?: string;
 }

@@ -1,12 +1,12 @@
 import type { IManagedPolicy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { WellKnownPolicy } from './well-known-policy';
 
-/** Settings of an IAM role that the cluster makes. */
+/** Settings of an IAM role that this library creates. */
 export interface RoleOptions {
   /**
    * The role's name.
    *
-   * @default - generated
+   * @default - CloudFormation generates a name
    */
   readonly roleName?: string;
 
@@ -32,7 +32,7 @@ export interface RoleOptions {
   readonly policyStatements?: PolicyStatement[];
 
   /**
-   * The permissions of common controllers.
+   * Ready-made permissions for common controllers, such as ExternalDNS.
    *
    * @default - none
    */

@@ -16,7 +16,7 @@ export interface SelfManagedClusterProps extends ClusterProps, VpcOptions {
   readonly etcd?: EtcdOptions;
 
   /**
-   * The hosts of the API server, the scheduler and the controller managers.
+   * The control plane's EC2 instances, which run the API server, the scheduler and the controller managers.
    *
    * @default - three controllers behind an internal load balancer
    */
@@ -44,14 +44,14 @@ export interface SelfManagedClusterProps extends ClusterProps, VpcOptions {
   readonly podNetwork?: PodNetwork;
 
   /**
-   * Where controllers and workers get Kubernetes.
+   * Mirrors from which the instances download Kubernetes packages and container images.
    *
    * @default - each project's own repository
    */
   readonly mirrors?: Mirrors;
 
   /**
-   * Told when an alarm goes off, and when it ends.
+   * An SNS topic that is notified when one of the cluster's alarms starts and when it ends.
    *
    * @default - the alarms have no action
    */
@@ -66,7 +66,7 @@ export enum PodNetwork {
   NONE = 'none',
 }
 
-/** Other sources for the software of controllers and workers. */
+/** Mirrors for the packages and container images that controllers and nodes download. */
 export interface Mirrors {
   /**
    * The URL of a mirror of the Kubernetes project's signed packages. It serves `v<minor>/rpm/`.
@@ -104,33 +104,41 @@ export interface Mirrors {
   readonly cloudControllerImage?: string;
 }
 
-/** What etcd members and controllers have in common. */
+/** The settings that etcd members and controllers share. */
 export interface HostOptions {
   /**
    * The instance type, x86 or ARM.
    *
-   * @default m6i.large
+   * @default - m6i.large
    */
   readonly instanceType?: InstanceType;
 
   /**
-   * Where the hosts run. etcd's members cannot move later.
+   * The subnets of the instances. Those of etcd cannot change later.
    *
-   * @default - the VPC's private subnets
+   * @default - the VPC's private subnets, or else its isolated ones, or else its public ones
    */
   readonly subnets?: SubnetSelection;
 
   /**
-   * An image of your own, built on Amazon Linux 2023.
+   * The id of your own AMI, which must be built on Amazon Linux 2023.
    *
    * @default - the newest Amazon Linux 2023 at creation, until `imageRevision` changes
+   */
+  readonly customImage?: string;
+
+  /**
+   * The id of your own AMI.
+   *
+   * @default - `customImage` applies
+   * @deprecated Use `customImage`, as for a node group. Changing the name replaces nothing.
    */
   readonly imageId?: string;
 
   /**
-   * Any text, such as a date. Changing it moves the hosts to the newest Amazon Linux 2023.
+   * Any text, such as a date. Changing it replaces the instances with ones that run the newest Amazon Linux 2023.
    *
-   * @default - none
+   * @default - the instances keep the image that was the newest when they were first deployed
    */
   readonly imageRevision?: string;
 
@@ -159,16 +167,17 @@ export interface HostOptions {
 /** Settings of a self-managed cluster's etcd. */
 export interface EtcdOptions extends HostOptions {
   /**
-   * 1, 3, 5 or 7, spread over the zones. It cannot change later.
+   * The number of etcd members: 1, 3, 5 or 7. They are spread over the zones. It cannot change later.
    *
    * @default 3
    */
   readonly memberCount?: number;
 
   /**
-   * etcd's version. It may rise by one minor at a time, from a late patch.
+   * etcd's version. Raise it one minor version at a time, and only from a recent patch release.
    *
-   * Set it to '3.5.33' or later. The default has a known flaw, and stays because a new one would replace members.
+   * Set it to '3.5.33' or later. The default has a known denial-of-service flaw. It remains the default because
+   * changing it would replace the members of deployed clusters.
    *
    * @default '3.5.30'
    */
@@ -182,7 +191,7 @@ export interface EtcdOptions extends HostOptions {
   readonly volumeSize?: Size;
 
   /**
-   * Encrypts the data volumes. It cannot change later.
+   * The KMS key that encrypts the data volumes. It cannot change later.
    *
    * @default - the account's default key for EBS
    */
@@ -224,7 +233,7 @@ export interface EtcdOptions extends HostOptions {
   readonly extraArgs?: Record<string, string>;
 }
 
-/** Settings of a self-managed cluster's controllers. */
+/** Settings of a self-managed cluster's controllers, the EC2 instances that run its control plane. */
 export interface ControllerOptions extends HostOptions {
   /**
    * The number of controllers. An update adds one before it takes one away.

@@ -46,7 +46,13 @@ const ENDPOINTS = [
  */
 export class SelfManagedCluster extends Cluster implements IConnectable {
   public readonly vpc: IVpc;
-  /** The API's URL inside the VPC. */
+  /** The URL of the Kubernetes API inside the VPC. */
+  public readonly clusterEndpoint: string;
+  /**
+   * The URL of the Kubernetes API inside the VPC.
+   *
+   * @deprecated Use `clusterEndpoint`, as for an `EksCluster`.
+   */
   public readonly endpoint: string;
   /** The security group that every controller and worker is in. */
   public readonly connections: Connections;
@@ -106,7 +112,8 @@ export class SelfManagedCluster extends Cluster implements IConnectable {
     if (props.vpc) tagSuppliedVpc(this.controlPlane, props.vpc, this.clusterName);
 
     this.connections = connectionsIn(this.controlPlane, 'Nodes', this.controlPlane.nodeSecurityGroupId);
-    this.endpoint = this.controlPlane.endpoint;
+    this.clusterEndpoint = this.controlPlane.endpoint;
+    this.endpoint = this.clusterEndpoint;
     this.controllerRole = this.controlPlane.role;
     this.etcdRole = this.etcd.role;
     this.backupBucket = this.etcd.backupBucket;

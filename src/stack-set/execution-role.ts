@@ -11,9 +11,9 @@ import type { StackSet } from './stack-set';
 /** Properties of a `StackSetExecutionRole`. */
 export interface StackSetExecutionRoleProps {
   /**
-   * The set that the role serves, which gives its name and the role that it trusts.
+   * The StackSet that uses this role. It supplies the role's name and the administration role to trust.
    *
-   * @default - `administrationRoleArn` and `roleName` say both
+   * @default - set `administrationRoleArn`, and optionally `roleName`, instead
    */
   readonly stackSet?: StackSet;
 
@@ -39,7 +39,7 @@ export interface StackSetExecutionRoleProps {
   readonly managedPolicies?: IManagedPolicy[];
 
   /**
-   * Statements that allow the same.
+   * Inline policy statements that allow creating, updating and deleting the template's resources.
    *
    * @default - only `managedPolicies`
    */

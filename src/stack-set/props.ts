@@ -1,10 +1,10 @@
 import type { Environment, IReusableStackSynthesizer, RemovalPolicy } from 'aws-cdk-lib/core';
 
-/** Who owns a StackSet. */
+/** How a StackSet is created and updated. */
 export enum StackSetDeployment {
-  /** The enclosing stack, as an `AWS::CloudFormation::StackSet`. Deploy it with `cdk deploy`. */
+  /** As an `AWS::CloudFormation::StackSet` resource in the enclosing stack. Deploy it with `cdk deploy`. */
   STACK = 'stack',
-  /** No stack. Deploy it with `kube-stacks stackset deploy`. */
+  /** Through the StackSets API, with no stack that owns it. Deploy it with `kube-stacks stackset deploy`. */
   DIRECT = 'direct',
 }
 
@@ -64,7 +64,8 @@ export interface StackSetOperationPreferences {
   readonly maxConcurrentCount?: number;
 
   /**
-   * The same as a percentage, rounded down.
+   * The percentage of a region's accounts that are worked on at once, rounded down. Use it in place of
+   * `maxConcurrentCount`.
    *
    * @default - `maxConcurrentCount` applies
    */
@@ -78,7 +79,7 @@ export interface StackSetOperationPreferences {
   readonly failureToleranceCount?: number;
 
   /**
-   * The same as a percentage, rounded down.
+   * The percentage of a region's accounts that may fail, rounded down. Use it in place of `failureToleranceCount`.
    *
    * @default - `failureToleranceCount` applies
    */
@@ -116,14 +117,15 @@ export interface StackSetProps {
   readonly description?: string;
 
   /**
-   * Who owns the set. To go from `STACK` to `DIRECT`, first deploy with `removalPolicy: RETAIN`.
+   * Whether CloudFormation or the `kube-stacks` command deploys the StackSet. To change from `STACK` to `DIRECT`, first
+   * deploy with `removalPolicy: RemovalPolicy.RETAIN`.
    *
    * @default StackSetDeployment.STACK
    */
   readonly deployment?: StackSetDeployment;
 
   /**
-   * The administrator's account and region, for a direct set that is not inside a stack.
+   * The administrator account and region. Only for a `DIRECT` StackSet that is not inside a stack.
    *
    * @default - the enclosing stack's, or else those of the credentials
    */
@@ -165,9 +167,10 @@ export interface StackSetProps {
   readonly administrationRoleArn?: string;
 
   /**
-   * Makes the administration role under this name, for a direct set too.
+   * The name of the administration role to create. A `DIRECT` StackSet creates that role only if you set this.
    *
-   * @default - the set's name followed by `-Administration`
+   * @default - the StackSet's name followed by `-Administration`; no role is created with `administrationRoleArn` or
+   * for a `DIRECT` StackSet
    */
   readonly administrationRoleName?: string;
 
@@ -195,15 +198,15 @@ export interface StackSetProps {
   readonly assetSynthesizer?: IReusableStackSynthesizer;
 
   /**
-   * Any text. Changing it updates every instance, which makes each read its SSM parameters again, and so brings an
-   * inline cluster its region's newest AMI release.
+   * Any text. Changing it updates every stack instance, so that each reads its SSM parameters again. A cluster in the
+   * template then gets its region's newest AMI release.
    *
    * @default - instances are updated only when the set changes
    */
   readonly revision?: string;
 
   /**
-   * What happens to the set, its instances and the role that it made when they leave their stack.
+   * What happens to the StackSet, its stack instances and the role that it created when you remove it from its stack.
    *
    * @default RemovalPolicy.DESTROY
    */

@@ -1,7 +1,10 @@
 import { Token } from 'aws-cdk-lib/core';
 import { minorOf } from '../contract/versions';
 
-/** A Kubernetes version: a minor for EKS, or a full version for a self-managed cluster. */
+/**
+ * A Kubernetes version. EKS takes a minor version such as `1.35`, and a self-managed cluster a full one such as
+ * `1.34.3`.
+ */
 export class KubernetesVersion {
   /** Kubernetes 1.32. */
   public static readonly V1_32 = KubernetesVersion.of('1.32');

@@ -412,6 +412,8 @@ test.each<[Source, string]>([
   [{ etcd: { extraArgs: { 'data-dir': '/tmp' } } }, 'which the cluster sets itself'],
   [{ etcd: { snapshotInterval: Duration.seconds(90) } }, 'whole number of minutes from 1 to 1440'],
   [{ etcd: { imageId: 'ami-0123456789abcdef0', imageRevision: 'a' } }, 'imageRevision has no meaning with imageId'],
+  [{ controllers: { customImage: 'latest' } }, "controllers.customImage 'latest' is not an image id"],
+  [{ etcd: { imageId: 'ami-01234567', customImage: 'ami-01234567' } }, 'both are set; remove imageId'],
   [{ controllers: { bootTimeout: Duration.hours(1) } }, 'from 1 to 50'],
   [{ controllers: { count: 0 } }, 'controllers.count must be a whole number'],
   [{ controllers: { apiServerExtraArgs: { '--v': '2' } } }, 'no leading dashes'],
@@ -426,6 +428,16 @@ test.each<[Source, string]>([
   [{ network: { natGateways: 0 } }, 'no route to the internet'],
 ])('bad input %# is refused', (source, message) => {
   expect(() => declareCluster(new App(), source)).toThrow(message);
+});
+
+test('the deprecated names mean the same as the new ones', () => {
+  const image = 'ami-0123456789abcdef0';
+  const templates = templatesOf({ etcd: { customImage: image }, controllers: { customImage: image } });
+  expect(templates.ControlPlane.Resources.LaunchTemplate.Properties.LaunchTemplateData.ImageId).toBe(image);
+  expect(templatesOf({ etcd: { imageId: image }, controllers: { imageId: image } })).toEqual(templates);
+  const cluster = declareCluster(new App());
+  expect(cluster.clusterEndpoint).toMatch(/^https:/);
+  expect(cluster.endpoint).toBe(cluster.clusterEndpoint);
 });
 
 test('the inline layout is refused, and tokens pass validation', () => {

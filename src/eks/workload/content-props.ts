@@ -1,15 +1,16 @@
 import type { Duration } from 'aws-cdk-lib/core';
 import type { IEksCluster } from '../eks-cluster-interface';
 
-/** What manifests and charts both take. */
+/** The properties that `KubernetesManifest` and `HelmChart` share. */
 export interface ContentProps {
   /** The cluster, which has to be in the same account and region. */
   readonly cluster: IEksCluster;
 
   /**
-   * Takes over what exists already and belongs to something else. What is adopted is never deleted.
+   * Takes over Kubernetes objects or a Helm release that already exist and that something else created. Without this,
+   * the deploy fails if they exist. What is adopted is never deleted.
    *
-   * @default - the deploy fails
+   * @default false
    */
   readonly adopt?: boolean;
 
@@ -28,9 +29,9 @@ export interface ContentProps {
   readonly timeout?: Duration;
 
   /**
-   * Any new value applies everything again, which puts back what was edited or deleted in the cluster.
+   * Any text. Changing it applies everything again, which restores what was edited or deleted in the cluster.
    *
-   * @default - it is applied only when it changes
+   * @default - the content is applied only when it changes
    */
   readonly revision?: string;
 }

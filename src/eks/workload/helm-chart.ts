@@ -85,9 +85,11 @@ export interface HelmChartProps extends ContentProps {
   readonly skipCrds?: boolean;
 
   /**
-   * What happens when the chart leaves the code. It has to be deployed before that.
+   * What happens to the Helm release when you remove the chart from your code. Deploy a new policy before you remove
+   * the chart.
    *
-   * `RETAIN` leaves the release installed. `DESTROY` lets Helm delete all that it would, in an upgrade too.
+   * `RETAIN` leaves the release installed. `DESTROY` lets Helm delete Namespaces, CustomResourceDefinitions, volumes
+   * and volume claims too, both when it uninstalls and when an upgrade drops them.
    *
    * @default - it is uninstalled, but its Namespaces, CustomResourceDefinitions, volumes and volume claims are retained
    */

@@ -41,7 +41,7 @@ export interface KubernetesManifestProps extends ContentProps {
   readonly path?: string;
 
   /**
-   * The namespace of the objects that name none.
+   * The namespace for objects that do not specify one.
    *
    * @default 'default'
    */
@@ -55,7 +55,7 @@ export interface KubernetesManifestProps extends ContentProps {
   readonly createNamespaces?: boolean;
 
   /**
-   * Whether an object is deleted when it leaves the code. It has to be deployed before the object leaves.
+   * What happens to an object when you remove it from your code. Deploy a new policy before you remove the object.
    *
    * @default - Namespaces, CustomResourceDefinitions, volumes and volume claims are retained, and the rest is deleted
    */

@@ -31,12 +31,12 @@ export interface ServiceAccountProps {
   /**
    * A role that trusts the cluster's OIDC provider for this service account.
    *
-   * @default - one is made
+   * @default - a role is created
    */
   readonly role?: IRole;
 
   /**
-   * Settings of the role that is made.
+   * Settings of the role that is created when you pass none.
    *
    * @default - no permissions
    */
@@ -57,14 +57,16 @@ export interface ServiceAccountProps {
   readonly annotations?: Record<string, string>;
 
   /**
-   * Takes over a service account that exists already. One that is adopted is never deleted.
+   * Takes over a service account that already exists. Without this, the deploy fails if it exists. An adopted service
+   * account is never deleted.
    *
-   * @default - the deploy fails
+   * @default false
    */
   readonly adopt?: boolean;
 
   /**
-   * Any new value applies the service account again, which puts it back if it was edited or deleted in the cluster.
+   * Any text. Changing it applies the service account again, which restores it if it was edited or deleted in the
+   * cluster.
    *
    * @default - it is applied only when it changes
    */

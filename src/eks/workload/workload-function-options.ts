@@ -6,8 +6,8 @@ export interface WorkloadFunctionOptions {
   /**
    * Whether the function runs in the cluster's VPC, with the cluster's security group.
    *
-   * @default - if `subnets` is given, or the endpoint is private or has `publicAccessCidrs`; for an attached cluster,
-   * if its VPC has private or isolated subnets
+   * @default - true if `subnets` is given, or the endpoint is private or has `publicAccessCidrs`; for an attached
+   * cluster, true if `subnets` is given or its VPC has private or isolated subnets
    */
   readonly joinVpc?: boolean;
 

@@ -5,6 +5,7 @@ import { stickyImage } from '../../ami/private/node-image';
 import { checkImageId } from '../../ami/private/pins';
 import { type NodeGroupSpec, resolveNodeGroup } from '../../node-group/private/spec';
 import { refuseOptions } from '../../private/checks';
+import { fail } from '../../private/errors';
 import type { KubernetesVersion } from '../../versions/kubernetes-version';
 import type { HostOptions } from '../props';
 import type { Context } from './context';
@@ -41,15 +42,19 @@ export function resolveHosts(scope: Construct, context: Context, { name, options
     instanceTags: tags,
   };
   const spec = resolveNodeGroup(scope, name, groupOptions, { version, vpc: context.vpc });
-  if (options.imageId !== undefined) {
-    checkImageId(scope, `${name}.imageId`, options.imageId);
-    refuseOptions(scope, options, ['imageRevision'], 'has no meaning with imageId; leave one of them out');
+  const imageProp = options.imageId === undefined ? 'customImage' : 'imageId';
+  const customImage = options[imageProp];
+  if (options.imageId !== undefined && options.customImage !== undefined) {
+    fail(scope, `${name}.imageId is the deprecated name of ${name}.customImage, and both are set; remove imageId`);
+  }
+  if (customImage !== undefined) {
+    checkImageId(scope, `${name}.${imageProp}`, customImage);
+    refuseOptions(scope, options, ['imageRevision'], `has no meaning with ${imageProp}; leave one of them out`);
   }
   const bootTimeout = options.bootTimeout ?? Duration.minutes(DEFAULT_BOOT_MINUTES);
   return {
     spec,
-    imageId:
-      options.imageId ?? stickyImage(scope, context.support, imageParameter(spec.hardware), options.imageRevision),
+    imageId: customImage ?? stickyImage(scope, context.support, imageParameter(spec.hardware), options.imageRevision),
     bootTimeoutSeconds: 60 * wholeUnits(scope, `${name}.bootTimeout`, bootTimeout, 'minutes', MAX_BOOT_MINUTES),
   };
 }
