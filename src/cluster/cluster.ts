@@ -123,7 +123,12 @@ export abstract class Cluster extends Construct implements ICluster {
     // Every kind of cluster takes a VPC, which only an attached one requires.
     const where = props as VpcOptions;
     if (where.vpc) {
-      refuseOptions(this, where, ['network'], 'describes a new VPC, and vpc supplies one; leave one of them out');
+      refuseOptions(
+        this,
+        where,
+        ['network'],
+        'configures a new VPC, but vpc passes an existing one; leave one of them out',
+      );
     }
 
     this._lock = new Lock(resolve(props.lockFile ?? LOCK_FILE_NAME));

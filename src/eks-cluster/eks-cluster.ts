@@ -118,7 +118,7 @@ export class EksCluster extends EksClusterBase {
       warn(
         this.controlPlane,
         'hybridEndpoint',
-        'with both endpoints on, hybrid nodes resolve the public one and may fail to join; set endpointAccess (in a cluster file, vpc.clusterEndpoints) to only one',
+        'the cluster has both a public and a private endpoint, so hybrid nodes use the public one and may fail to join; set endpointAccess to PRIVATE or PUBLIC (in a cluster file, turn on only one of vpc.clusterEndpoints)',
       );
     }
     this.cfnCluster = this.controlPlane.resource;
@@ -168,14 +168,14 @@ export class EksCluster extends EksClusterBase {
     if (group) {
       fail(
         this,
-        `the role of the node group '${group.nodeGroupName}' has an entry for nodes, and EKS gives a role only one; grant access to a role from addPodIdentity()`,
+        `the role of the node group '${group.nodeGroupName}' already has an access entry for its nodes, and EKS allows only one for each role; to give pods access, grant it to a role from addPodIdentity()`,
       );
     }
     const workload = owners.map((owner) => this._workloads.partOf(owner)).find(Boolean);
     if (workload) {
       fail(
         this,
-        `grantAccess() is given a role of the workload '${workload.identity.workload}', which is deployed after the cluster's own entries; add a ClusterAccess to that workload`,
+        `grantAccess() is given a role of the workload '${workload.identity.workload}', which does not exist yet when the cluster's access entries are created; add a ClusterAccess to that workload instead`,
       );
     }
     // The control plane cannot refer to a role in a part that follows it.
@@ -234,7 +234,7 @@ export class EksCluster extends EksClusterBase {
       warn(
         this._dataPlane,
         'groupsNeedAddons',
-        `Auto Mode gives networking only to its own nodes, so those of a node group will not work without ${missing.join(', ')}; add those add-ons`,
+        `Auto Mode provides networking only for its own nodes, so the nodes of a node group will not work without ${missing.join(', ')}; add those add-ons`,
       );
     }
     if (!this._hasAdministrator) {
@@ -250,7 +250,7 @@ export class EksCluster extends EksClusterBase {
   private createNetwork(props: EksClusterProps): Network {
     const ipv6Cluster = props.ipFamily === IpFamily.IPV6;
     if (ipv6Cluster && props.network?.ipv6 === false) {
-      fail(this, 'an IPv6 cluster needs network.ipv6; leave that setting out');
+      fail(this, 'network.ipv6 is false, but an IPv6 cluster needs IPv6 subnets; leave network.ipv6 out');
     }
     const network = new Network(this._layout.addPart('network'), {
       ...props.network,

@@ -31,6 +31,9 @@ export function refuseOptions<T>(scope: IConstruct, options: T, props: Array<key
 /** A list that is itself a token hides its length. Its items may be tokens. */
 export function checkPlainList(scope: IConstruct, prop: string, list: string[] | undefined): void {
   if (list && !isKnown(list)) {
-    fail(scope, `${prop} is a token whose length is unknown; pass a list, using Fn.select() for each item`);
+    fail(
+      scope,
+      `${prop} is a list token, so its length is unknown at synthesis; pass a plain list, with Fn.select() for each item`,
+    );
   }
 }

@@ -136,7 +136,7 @@ export class SelfManagedCluster extends Cluster implements IConnectable {
     if (this.layout === StackLayout.INLINE) {
       fail(
         this,
-        "layout INLINE is for EKS clusters: 'kube-stacks etcd restore' needs etcd's own stack; use SEPARATE or NESTED",
+        "layout INLINE is for EKS clusters, because 'kube-stacks etcd restore' needs etcd to have a stack of its own; use SEPARATE or NESTED",
       );
     }
     checkKubernetesVersion(this, 'version', this.version);

@@ -69,7 +69,7 @@ export class StackSetExecutionRole extends Construct {
     if (managedPolicies.length + policyStatements.length === 0) {
       fail(
         this,
-        "the role could create nothing; state the template's permissions in managedPolicies or policyStatements",
+        "the role has no permissions to create the StackSet's resources; grant them in managedPolicies or policyStatements",
       );
     }
 
@@ -98,7 +98,9 @@ export class StackSetExecutionRole extends Construct {
 
   private trustedRole({ stackSet, administrationRoleArn }: StackSetExecutionRoleProps): string {
     const arn = administrationRoleArn ?? stackSet?.administrationRoleArn;
-    if (arn === undefined) return fail(this, 'give stackSet or administrationRoleArn, to say whom the role trusts');
+    if (arn === undefined) {
+      return fail(this, 'the role has no administration role to trust; give stackSet or administrationRoleArn');
+    }
     checkAdministrationRoleArn(this, administrationRoleArn);
     const besideTheSet = stackSet?.node.scopes.includes(Stack.of(this));
     if (administrationRoleArn === undefined && !besideTheSet && arn.includes(Aws.ACCOUNT_ID)) {

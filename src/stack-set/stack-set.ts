@@ -151,7 +151,10 @@ export class StackSet extends Construct implements ITaggable {
   public grantLogDelivery(bucket: IBucket): void {
     for (const statement of logDeliveryStatements(bucket, this.targetAccounts)) {
       if (!bucket.addToResourcePolicy(statement).statementAdded) {
-        fail(this, `${bucket.node.path} is imported, so this app cannot change its policy; grant where it is defined`);
+        fail(
+          this,
+          `${bucket.node.path} is imported, so this app cannot change its bucket policy; allow log delivery in the app that defines the bucket`,
+        );
       }
     }
     // A trail checks the policy as it is created.
@@ -170,7 +173,9 @@ export class StackSet extends Construct implements ITaggable {
     if (!inStack && !this.direct) {
       fail(this, 'a StackSet needs a stack to deploy it; create it in a Stack, or use StackSetDeployment.DIRECT');
     }
-    if (inStack && env) fail(this, "a set inside a stack takes that stack's environment; move env to the stack");
+    if (inStack && env) {
+      fail(this, "a StackSet inside a stack uses that stack's account and region; move env to the stack");
+    }
     if (administrationRoleArn !== undefined && administrationRoleName !== undefined) {
       fail(this, 'administrationRoleArn uses an existing role and administrationRoleName makes one; keep one of them');
     }
@@ -182,7 +187,10 @@ export class StackSet extends Construct implements ITaggable {
     }
     const settings = Object.values({ description, ...this.props.operationPreferences });
     if (this.direct && [...settings, ...settings.flat()].some((setting) => Token.isUnresolved(setting))) {
-      fail(this, 'a direct set needs plain values, not tokens, in description and operationPreferences');
+      fail(
+        this,
+        'description or operationPreferences holds a token, which StackSetDeployment.DIRECT cannot resolve; use plain values',
+      );
     }
   }
 
@@ -308,7 +316,9 @@ export class StackSet extends Construct implements ITaggable {
       ...parameterProblems(this.contents.rendered, this.values(), this.targets, this.direct),
       ...checkOutsideAccess(this.contents, this.targets.accounts),
       ...regionOrderProblems(this.preferences, this.targets),
-      ...(tagCount > MAX_TAGS ? [`the set has ${tagCount} tags, and CloudFormation allows ${MAX_TAGS}`] : []),
+      ...(tagCount > MAX_TAGS
+        ? [`the set has ${tagCount} tags, and CloudFormation allows ${MAX_TAGS}; remove some`]
+        : []),
       ...this.collisions(),
     ];
   }
@@ -334,7 +344,7 @@ export class StackSet extends Construct implements ITaggable {
     warn(
       this.home,
       'stackSetInPipeline',
-      `${this.node.path} is a direct set, which the pipeline ${pipeline.node.path} does not deploy with the stage ` +
+      `${this.node.path} uses StackSetDeployment.DIRECT, so the pipeline ${pipeline.node.path} does not deploy it with the stage ` +
         `${stage.node.path}; use StackSetDeployment.STACK, or add a step that runs ` +
         `'kube-stacks stackset deploy ${this.node.path}'`,
     );

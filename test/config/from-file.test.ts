@@ -527,8 +527,10 @@ test('a cluster takes one identity provider, and one capability of a type', () =
   const provider = { issuerUrl: 'https://example.com', clientId: 'c' };
   cluster.addIdentityProvider('a', provider);
   cluster.addCapability('a', { capabilityType: CapabilityType.KRO });
-  expect(() => cluster.addIdentityProvider('b', provider)).toThrow('one identity provider');
-  expect(() => cluster.addCapability('b', { capabilityType: CapabilityType.KRO })).toThrow('one KRO capability');
+  expect(() => cluster.addIdentityProvider('b', provider)).toThrow('already has an identity provider');
+  expect(() => cluster.addCapability('b', { capabilityType: CapabilityType.KRO })).toThrow(
+    'already has a capability of the type KRO',
+  );
 });
 
 test('the manual names every field, and lists those that never reach the cluster as such', () => {

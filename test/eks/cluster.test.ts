@@ -355,7 +355,9 @@ describe('control plane', () => {
       policies,
     });
     const { role } = cluster.addNodeGroup('g');
-    expect(() => cluster.grantAccess(role.roleArn, { policies })).toThrow(/node group 'g' has an entry for nodes/);
+    expect(() => cluster.grantAccess(role.roleArn, { policies })).toThrow(
+      /node group 'g' already has an access entry for its nodes/,
+    );
     const app = synth(cluster);
     expect(['ControlPlane', 'NodeSupport'].map((id) => app.resources(id, 'AWS::EKS::AccessEntry').length)).toEqual([
       0, 1,
@@ -404,7 +406,9 @@ describe('add-ons', () => {
     const app = synth(cluster);
     expect(names(app, 'NodeSupport')).toEqual(['vpc-cni', 'kube-proxy', 'eks-pod-identity-agent']);
     expect(app.templates.Addons).toBeUndefined();
-    expect(app.warnings()).toEqual([expect.stringContaining('coredns will not be installed until')]);
+    expect(app.warnings()).toEqual([
+      expect.stringContaining('no Linux node group starts with a node, so coredns will not be installed'),
+    ]);
     expect(app.properties('NodeSupport', 'AWS::EKS::Addon')[0].ConfigurationValues).toBe(
       '{"enableWindowsIpam":"true"}',
     );
@@ -601,7 +605,7 @@ describe('bad input names the construct, the value and the remedy', () => {
     const app = newApp();
     const nodeRole = Role.fromRoleArn(new Stack(app, 'Mine'), 'Role', ADMIN);
     expect(() => newCluster({ autoMode: { nodeRole, nodeRoleOptions: { roleName: 'nodes' } } }, app)).toThrow(
-      'Cluster: nodeRoleOptions cannot change a supplied role; leave one of them out',
+      'Cluster: nodeRoleOptions cannot change the existing role that you pass as nodeRole; leave one of them out',
     );
   });
 
@@ -611,12 +615,12 @@ describe('bad input names the construct, the value and the remedy', () => {
       new EksCluster(app, id, { version: KubernetesVersion.V1_35, clusterName: 'prod', env: { region } });
     add('A', 'eu-west-1');
     add('B', 'eu-west-2');
-    expect(() => add('C', 'eu-west-1')).toThrow(/^C: clusterName 'prod' is taken by A, .*own name or env/);
+    expect(() => add('C', 'eu-west-1')).toThrow(/^C: clusterName 'prod' is taken by A, .*own clusterName or env/);
   });
 
   test('administrators as one token', () => {
     const adminRoleArns = new CfnParameter(new Stack(), 'Admins', { type: 'CommaDelimitedList' }).valueAsList;
-    expect(() => newCluster({ adminRoleArns })).toThrow(/^Cluster: adminRoleArns is a token .*Fn.select/);
+    expect(() => newCluster({ adminRoleArns })).toThrow(/^Cluster: adminRoleArns is a list token, .*Fn.select/);
   });
 
   test('subnets in one zone', () => {

@@ -286,7 +286,7 @@ describe('Auto Scaling groups', () => {
     ]);
     expect(app.text['NodeGroup-linux']).toContain('autoscaling:CompleteLifecycleAction');
     expect(app.warnings()).toEqual([
-      expect.stringContaining('BOTTLEROCKET nodes of an Auto Scaling group are replaced without a drain'),
+      expect.stringContaining('BOTTLEROCKET nodes of an Auto Scaling group are terminated without being drained'),
     ]);
   });
 
@@ -425,8 +425,8 @@ describe('bad input names the construct, the value and the remedy', () => {
   test.each([
     ['has space', /^Cluster: node group name "has space" is not valid; use/],
     ['x'.repeat(64), /is not valid; use up to 63/],
-    ['control-plane', /is kept for the cluster's other parts/],
-    ['Root', /is kept for the cluster's other parts/],
+    ['control-plane', /is reserved/],
+    ['Root', /is reserved/],
     ['taken', /'taken' is already taken; give each/],
     ['Taken', /'Taken' is already taken by 'taken'/],
   ])('the name %s', (name, message) => {
@@ -446,11 +446,14 @@ describe('bad input names the construct, the value and the remedy', () => {
     ],
     [{ instanceTypes: types('m5.large', 'g5.xlarge') }, /mixes accelerators/],
     [{ instanceTypes: types('large') }, /instance type "large" is not valid/],
-    [{ amiFamily: AmiFamily.AL2 }, /AL2 ends at Kubernetes 1.32, and this group is on 1.35; use AL2023/],
-    [{ amiFamily: AmiFamily.WINDOWS_2025_CORE, version: KubernetesVersion.V1_34 }, /starts at Kubernetes 1.35/],
+    [
+      { amiFamily: AmiFamily.AL2 },
+      /AL2 has no images after Kubernetes 1.32, but this node group is on 1.35; use AL2023/,
+    ],
+    [{ amiFamily: AmiFamily.WINDOWS_2025_CORE, version: KubernetesVersion.V1_34 }, /needs Kubernetes 1.35 or later/],
     [{ amiFamily: AmiFamily.WINDOWS_2022_CORE, instanceTypes: types('m7g.large') }, /no image for arm64 instances/],
     [{ release: pin('1.50.0-0a1b2c3d') }, /'1.50.0-0a1b2c3d' is not a release of AL2023/],
-    [{ release: pin('1.34.2-20260115') }, /is for Kubernetes 1.34, and this group is on 1.35/],
+    [{ release: pin('1.34.2-20260115') }, /is for Kubernetes 1.34, but this node group is on 1.35/],
     [{ amiFamily: AmiFamily.BOTTLEROCKET, release: pin('1.35.2-20260115') }, /is not a release of BOTTLEROCKET/],
     [{ amiFamily: AmiFamily.BOTTLEROCKET, release: pin('1.50.0') }, /with its commit hash/],
     [{ selfManaged: true, release: pin('1.35.2-20260115') }, /is not an image id/],
@@ -464,11 +467,14 @@ describe('bad input names the construct, the value and the remedy', () => {
     [{ labels: { a: undefined } }, /label 'a' has no value/],
     [{ version: '1.34' }, /version must be a KubernetesVersion, got "1.34"/],
     [{ version: KubernetesVersion.V1_36 }, /version 1.36 is newer than the control plane's 1.35/],
-    [{ version: KubernetesVersion.of('1.31') }, /more than 3 minors behind/],
+    [{ version: KubernetesVersion.of('1.31') }, /more than 3 minor versions behind/],
     [{ customImage: IMAGE, release: AmiRelease.latest() }, /release has no meaning with customImage/],
     [{ amiFamily: AmiFamily.BOTTLEROCKET, preBootstrapCommands: ['ls'] }, /Bottlerocket has none/],
     [{ bottlerocketSettings: {} }, /is for Bottlerocket, not AL2023/],
-    [{ amiFamily: AmiFamily.WINDOWS_2022_CORE, preBootstrapCommands: ['"</powershell>"'] }, /markup of the user data/],
+    [
+      { amiFamily: AmiFamily.WINDOWS_2022_CORE, preBootstrapCommands: ['"</powershell>"'] },
+      /would break the Windows user data/,
+    ],
     [{ preBootstrapCommands: ['x'.repeat(17_000)] }, /EC2's limit is 16384/],
     [{ launchTemplate: { id: 'lt-12345678' }, disk: {} }, /disk cannot change a supplied launchTemplate/],
     [{ selfManaged: true, nodeRepair: true }, /nodeRepair is for EKS managed groups/],

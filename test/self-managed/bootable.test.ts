@@ -45,7 +45,7 @@ describe("the API server's flags", () => {
   test.each([
     ['anonymous-auth', 'false', "load balancer's health check"],
     ['anonymous-auth', '0', "load balancer's health check"],
-    ['enable-bootstrap-token-auth', 'False', 'no worker could ask to join'],
+    ['enable-bootstrap-token-auth', 'False', 'no node could join the cluster'],
     ['authorization-mode', 'RBAC', 'Node and RBAC'],
     ['authorization-mode', 'Node,RBAC,AlwaysAllow', 'Node and RBAC'],
     ['disable-admission-plugins', 'Priority,NodeRestriction', 'any node could change another'],

@@ -422,7 +422,7 @@ test.each<[Source, string]>([
   [{ controllers: { publicAccessCidrs: [] } }, 'publicAccessCidrs is empty'],
   [{ controllers: { apiServerExtraArgs: { v: 'x'.repeat(16_000) } } }, "EC2's limit is 16384"],
   [{ groups: { a: { preBootstrapCommands: ['é'.repeat(8000)] } } }, "EC2's limit is 16384"],
-  [{ groups: { a: { amiFamily: AmiFamily.BOTTLEROCKET } } }, 'the hosts of a self-managed one run AL2023'],
+  [{ groups: { a: { amiFamily: AmiFamily.BOTTLEROCKET } } }, 'a self-managed cluster runs only AL2023'],
   [{ groups: { a: { kubeletConfig: {} } } }, 'kubeletConfig is for EKS clusters'],
   [{ groups: { a: { autoScaling: { nodeWatcher: true } } } }, 'nodeWatcher is for EKS clusters'],
   [{ network: { natGateways: 0 } }, 'no route to the internet'],

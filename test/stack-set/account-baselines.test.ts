@@ -55,7 +55,9 @@ describe("a resource in the administrator's stack", () => {
 
     test('fails synthesis while its policy leaves the targets out', () => {
       expect(() => made().app.synth()).toThrow(
-        new RegExp(`uses Fleet/Logs, whose policy does not admit \\S+ for ${A} or ${B}; call set.grantLogDelivery`),
+        new RegExp(
+          `uses Fleet/Logs, whose resource policy does not allow \\S+ for ${A} or ${B}; call set.grantLogDelivery`,
+        ),
       );
     });
 

@@ -427,7 +427,7 @@ describe('roles', () => {
     const { app, set } = fleet({}, {});
     const role = (props) => () =>
       new StackSetExecutionRole(new cdk.Stack(app, `S${app.node.children.length}`), 'Role', props);
-    expect(role({ administrationRoleArn: `arn:aws:iam::${ADMIN}:role/A` })).toThrow('the role could create nothing');
+    expect(role({ administrationRoleArn: `arn:aws:iam::${ADMIN}:role/A` })).toThrow('the role has no permissions');
     expect(role({ policyStatements })).toThrow('give stackSet or administrationRoleArn');
     expect(role({ stackSet: set, policyStatements })).toThrow(
       'the account of Fleet/Baseline is not known at synthesis',
@@ -490,7 +490,7 @@ describe('assets', () => {
       'Fleet/Baseline/Template: a StackSet cannot carry the container image asset Baseline/Template/Image;',
     );
     const { set } = fleet({ targets: [{ accounts: [A], regions: [cdk.Aws.REGION] }] });
-    expect(() => new Asset(set.template, 'Code', { path })).toThrow("file assets need each target's regions by name");
+    expect(() => new Asset(set.template, 'Code', { path })).toThrow('the targets cannot be tokens');
   });
 });
 
@@ -550,7 +550,7 @@ describe('a direct set', () => {
     const { app, stack, queue } = fleet(DIRECT);
     queue.queueName = value(stack);
     expect(() => app.synth()).toThrow(
-      new RegExp(`reads Fleet/.*Source from an output of a top-level stack, but ${reason}`),
+      new RegExp(`value of Fleet/.*Source has to come from an output of a top-level stack, but ${reason}`),
     );
   });
 });

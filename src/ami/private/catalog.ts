@@ -36,13 +36,13 @@ export function publishedImage(
   if (first && minorDistance(minor, first) < 0) {
     fail(
       scope,
-      `amiFamily ${family} starts at Kubernetes ${first}, and this group is on ${minor}; raise the version or choose an older family`,
+      `amiFamily ${family} needs Kubernetes ${first} or later, but this node group is on ${minor}; raise the version or choose an older family`,
     );
   }
   if (family === AmiFamily.AL2 && minorDistance(minor, LAST_AL2_MINOR) > 0) {
     fail(
       scope,
-      `amiFamily AL2 ends at Kubernetes ${LAST_AL2_MINOR}, and this group is on ${minor}; use AL2023 or BOTTLEROCKET`,
+      `amiFamily AL2 has no images after Kubernetes ${LAST_AL2_MINOR}, but this node group is on ${minor}; use AL2023 or BOTTLEROCKET`,
     );
   }
   const image = LOCATORS[operatingSystemOf(family)](hardware, minor, family);

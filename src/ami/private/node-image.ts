@@ -35,7 +35,7 @@ export function nodeImage(scope: Construct, props: NodeImageProps): NodeImage {
   const fixed = release._policy === 'locked' ? lockedImage(scope, props.lock, parameter) : release._pin;
   const manifest = { policy: release._policy, value: fixed, parameter };
   if (fixed !== undefined) {
-    checkImageId(scope, "this group's release is an image, and", fixed);
+    checkImageId(scope, 'this node group takes an AMI id as its release, but', fixed);
     return { imageId: fixed, manifest };
   }
   return {
@@ -58,7 +58,7 @@ function lockedImage(scope: Construct, lock: Lock, parameter: string): string | 
   if (!isKnown(region)) {
     fail(
       scope,
-      'AmiRelease.locked() locks an image id for this group, and those differ by region; give the cluster an env with a region',
+      "AmiRelease.locked() needs the cluster's region, because it locks an AMI id for this node group and those differ by region; give the cluster an env with a region",
     );
   }
   return lock.entry(scope, 'images', parameter, region);

@@ -33,7 +33,7 @@ export function checkReleasePin(scope: IConstruct, pin: string, family: AmiFamil
   if (pinned !== minor) {
     fail(
       scope,
-      `release '${pin}' is for Kubernetes ${pinned}, and this group is on ${minor}; pin a ${minor} release, or give the group version ${pinned}`,
+      `release '${pin}' is for Kubernetes ${pinned}, but this node group is on ${minor}; pin a ${minor} release, or set the group's version to ${pinned}`,
     );
   }
 }

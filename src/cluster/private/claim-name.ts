@@ -18,7 +18,7 @@ export function claimName(cluster: ICluster, env: Environment | undefined, attac
   if (other) {
     fail(
       cluster,
-      `clusterName '${cluster.clusterName}' is taken by ${other.node.path}, whose stacks this cluster would overwrite; give each its own name or env`,
+      `clusterName '${cluster.clusterName}' is taken by ${other.node.path}, whose stacks this cluster would overwrite; give each its own clusterName or env, or, if both attach to one cluster, its own attachmentName`,
     );
   }
   claimedNames.set(scope, claimed.set(key, cluster));

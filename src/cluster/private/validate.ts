@@ -20,14 +20,16 @@ export function checkNodeGroupName(scope: IConstruct, name: string, taken: Map<s
   if (TARGET_WORDS.includes(name.toLowerCase())) {
     fail(
       scope,
-      `node group name '${name}' is kept for the cluster's other parts in 'kube-stacks deploy' (${TARGET_WORDS.join(', ')}); choose another name`,
+      `node group name '${name}' is reserved, because 'kube-stacks deploy' uses it for another part of the cluster; choose a name other than ${TARGET_WORDS.join(', ')}`,
     );
   }
 }
 
 /** For a kind of part that a cluster has any number of. `taken` is as above. */
 export function checkPartName(scope: IConstruct, kind: string, name: string, taken: Map<string, string>): void {
-  if (!isKnown(name)) fail(scope, `a ${kind}'s name names its stack, so it must be given and cannot be a token`);
+  if (!isKnown(name)) {
+    fail(scope, `a ${kind}'s name is missing or is a token, but it goes into a stack's name; write it as plain text`);
+  }
   if (!NAME.test(name) || name.length > 63) {
     fail(scope, `${kind} name ${JSON.stringify(name)} is not valid; use up to 63 ${NAME_RULE}`);
   }
@@ -66,7 +68,7 @@ export function checkSkew(
   if (minorDistance(controlPlane.minor, nodes.minor) > MAX_KUBELET_SKEW) {
     fail(
       scope,
-      `${prop} ${nodes} is more than ${MAX_KUBELET_SKEW} minors behind the control plane's ${controlPlane}; raise it before the control plane`,
+      `${prop} ${nodes} is more than ${MAX_KUBELET_SKEW} minor versions behind the control plane's ${controlPlane}; raise ${prop} and deploy before you upgrade the control plane`,
     );
   }
 }
@@ -75,6 +77,6 @@ export function checkAttachmentName(scope: IConstruct, name: string | undefined)
   if (name === undefined || /^[a-z][a-z0-9-]{0,23}$/.test(name)) return;
   fail(
     scope,
-    `attachmentName ${JSON.stringify(name)} goes into stack names; write up to 24 lower-case letters, digits and hyphens, starting with a letter`,
+    `attachmentName ${JSON.stringify(name)} is not valid in a stack's name; use up to 24 lower-case letters, digits and hyphens, starting with a letter`,
   );
 }

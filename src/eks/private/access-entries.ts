@@ -61,7 +61,10 @@ class AccessEntry extends Construct {
     const { policies = [], kubernetesGroups = [] } = options;
     const reserved = kubernetesGroups.find((group) => group.startsWith('system:'));
     if (reserved) {
-      fail(this, `EKS refuses the group '${reserved}'; for system:masters, grant AccessPolicy.clusterAdmin()`);
+      fail(
+        this,
+        `kubernetesGroups has '${reserved}', but EKS refuses groups that start with 'system:'; in place of system:masters, grant AccessPolicy.clusterAdmin()`,
+      );
     }
     checkTags(this, 'tags', options.tags);
     this.resource.type = this.agreed('entryType', this.resource.type, options.entryType);
@@ -82,7 +85,10 @@ class AccessEntry extends Construct {
     const grants =
       this.groups.size > 0 || username !== undefined || (this.policies.size > 0 && type !== AccessEntryType.EC2);
     if (type !== AccessEntryType.STANDARD && grants) {
-      fail(this, `the ${type} entry of ${this.principalArn} takes no policies, groups or username; leave them out`);
+      fail(
+        this,
+        `the access entry of ${this.principalArn} has the type ${type}, which takes no ${type === AccessEntryType.EC2 ? '' : 'policies, '}groups or username; leave them out`,
+      );
     }
   }
 
@@ -90,7 +96,7 @@ class AccessEntry extends Construct {
     if (earlier !== undefined && given !== undefined && earlier !== given) {
       fail(
         this,
-        `${this.principalArn} is given the ${prop} '${earlier}' and '${given}', and EKS has one entry for it; keep one`,
+        `${this.principalArn} is granted access with both the ${prop} '${earlier}' and '${given}', but it can have only one access entry; use the same ${prop} in both`,
       );
     }
     return given ?? earlier;

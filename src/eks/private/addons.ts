@@ -145,7 +145,7 @@ export class Addons {
     if (build !== undefined && !isBuildOf(partialVersion, build)) {
       fail(
         nodeSupport.scope,
-        `${context.lock.path} has ${build} for ${key}, which is another version; delete that entry and run 'kube-stacks lock'`,
+        `${context.lock.path} has ${build} for ${key}, which is not a build of that version; delete that entry and run 'kube-stacks lock'`,
       );
     }
     return build;

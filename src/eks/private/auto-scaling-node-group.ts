@@ -66,13 +66,13 @@ export class AutoScalingNodeGroup extends EksNodeGroup {
       this,
       autoScaling,
       ['drainTimeout'],
-      'needs the node watcher, which this group does not run; leave it out',
+      'has no effect, because this group does not run the service that drains nodes (autoScaling.nodeWatcher); leave it out',
     );
     if (autoScaling.nodeWatcher === undefined) {
       warn(
         this,
         'rollsWithoutDraining',
-        `${amiFamily} nodes of an Auto Scaling group are replaced without a drain; use a managed group, or run a termination handler and set autoScaling.nodeWatcher to false`,
+        `${amiFamily} nodes of an Auto Scaling group are terminated without being drained; use a managed group, or run a node termination handler yourself and set autoScaling.nodeWatcher to false`,
       );
     }
     return false;

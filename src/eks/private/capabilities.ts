@@ -18,13 +18,21 @@ export function createCapability(
   const { capabilityType: type, argoCd, accessPolicies = [] } = options;
   const id = `Capability-${type}`;
   if (parent.node.tryFindChild(id)) {
-    fail(parent, `EKS takes one ${type} capability, and '${name}' is a second; keep one`);
+    fail(
+      parent,
+      `the cluster already has a capability of the type ${type}, and EKS allows only one; remove '${name}' or the other`,
+    );
   }
   const scope = new Construct(parent, id);
   checkSuppliedRole(scope, options, 'role', 'roleOptions');
   if (type !== CapabilityType.ARGOCD) {
     refuseOptions(scope, options, ['argoCd'], `is for Argo CD, not ${type}; leave it out`);
-  } else if (!argoCd) fail(scope, 'Argo CD signs users in through IAM Identity Center; name the instance in argoCd');
+  } else if (!argoCd) {
+    fail(
+      scope,
+      'argoCd is missing; Argo CD signs users in through IAM Identity Center, so give that instance in argoCd.awsIdc',
+    );
+  }
 
   const principal = new ServicePrincipal('capabilities.eks.amazonaws.com').withSessionTags();
   const role = options.role ?? createRole(scope, 'Role', principal, [], options.roleOptions);

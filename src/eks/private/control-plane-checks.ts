@@ -39,7 +39,7 @@ export function checkControlPlane(
     refuseOptions(scope, options, ['serviceIpv4Cidr'], 'has no meaning in an IPv6 cluster; leave it out');
   }
   if (options.remotePodCidrs?.length && !options.remoteNodeCidrs?.length) {
-    fail(scope, 'remotePodCidrs needs remoteNodeCidrs; add those');
+    fail(scope, "remotePodCidrs needs remoteNodeCidrs; add the hybrid nodes' address ranges there");
   }
 
   for (const prop of ['publicAccessCidrs', 'remoteNodeCidrs', 'remotePodCidrs'] as const) {

@@ -97,13 +97,13 @@ export class DataPlane extends Construct {
       warn(
         this,
         'addonsNeedToleration',
-        `every Linux group is tainted, so ${names} will run only with tolerations in the add-on's configuration`,
+        `every Linux node group is tainted, so the pods of ${names} cannot be scheduled; add tolerations to each add-on's configuration, or add a group without taints`,
       );
     } else {
       warn(
         this,
         'addonsWaitForNodes',
-        `${names} will not be installed until a Linux group starts with a node, and can be removed if they are deployed; give one a minSize or desiredSize of 1 or more`,
+        `no Linux node group starts with a node, so ${names} will not be installed, and may be removed if already deployed; give a Linux group a minSize or desiredSize of 1 or more`,
       );
     }
   }

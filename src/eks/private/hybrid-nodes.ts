@@ -12,7 +12,7 @@ import type { EksContext } from './context';
 export function createHybridNodeRole(scope: Construct, context: EksContext, options?: RoleOptions): IRole {
   const { clusterName, nodeEntryTags } = context;
   if (scope.node.tryFindChild('HybridNodeRole')) {
-    fail(scope, 'the cluster already has a hybrid node role; use that one');
+    fail(scope, 'the cluster already has a hybrid node role; use the one that the first addHybridNodeRole() returned');
   }
   const ssm = new ServicePrincipal('ssm.amazonaws.com', {
     conditions: { StringEquals: { 'aws:SourceAccount': Aws.ACCOUNT_ID } },

@@ -13,7 +13,7 @@ export function createIdentityProvider(
 ): CfnIdentityProviderConfig {
   const { requiredClaims, tags, ...oidc } = options;
   if (scope.node.tryFindChild('IdentityProvider')) {
-    fail(scope, `EKS takes one identity provider, and '${name}' is a second; keep one`);
+    fail(scope, `the cluster already has an identity provider, and EKS allows only one; remove '${name}' or the other`);
   }
   if (isKnown(oidc.issuerUrl) && !oidc.issuerUrl.startsWith('https://')) {
     fail(scope, `issuerUrl '${oidc.issuerUrl}' is not an HTTPS address; start it with https://`);

@@ -35,7 +35,7 @@ export class NodeEntryTags {
     warn(
       scope,
       'nodeAccessTags',
-      `the tags ${[...new Set(inherited)].sort().join(', ')} reach the nodes' access entries, whose tags CloudFormation may refuse to change; set ${setting} to the tags that those entries were deployed with, or to none if they have none or are new`,
+      `the tags ${[...new Set(inherited)].sort().join(', ')} also apply to the nodes' access entries. CloudFormation may refuse to change the tags of those, so editing a tag later could fail a deploy; set ${setting} to the tags that the entries were deployed with, or to no tags if the cluster is new or they have none`,
     );
   }
 }

@@ -74,7 +74,7 @@ export class NodeRoles {
     if (owner) {
       fail(
         scope,
-        `role belongs to the node group '${owner}', and deleting that group would cut this one off; give both a role from addNodeRole()`,
+        `role belongs to the node group '${owner}', and would be deleted with that group; give both groups a role from addNodeRole()`,
       );
     }
     const key = keyFor(this.sharedScope, role.roleArn);
@@ -88,7 +88,7 @@ export class NodeRoles {
     if (shared.windows !== windows) {
       fail(
         scope,
-        `role ${role.node.path} is used by Linux and by Windows nodes, and EKS gives a role one kind of access; use a role for each`,
+        `role ${role.node.path} is used by Linux and by Windows nodes, but its access entry can be for only one of those; use a separate role for each`,
       );
     }
     return shared;

@@ -108,7 +108,7 @@ function serviceAccountScope(parent: Construct, kind: string, account: Named): C
   const id = `${kind}:${serviceAccountKey(parent, account)}`;
   if (parent.node.tryFindChild(id)) {
     const name = `${account.kubernetesNamespace}:${account.serviceAccount}`;
-    fail(parent, `the service account ${name} already has a role; grant to that one`);
+    fail(parent, `the service account ${name} already has a role; add the permissions to that role`);
   }
   return new Construct(parent, id);
 }

@@ -40,7 +40,8 @@ export function eksUserData(scope: IConstruct, spec: NodeGroupSpec, joining?: Jo
   } else {
     refuseOptions(scope, options, ['bottlerocketSettings'], `is for Bottlerocket, not ${amiFamily}; leave it out`);
   }
-  const eksJoins = 'cannot be set while EKS joins the nodes; use customImage or selfManaged';
+  const eksJoins =
+    'cannot be set for a managed group with an EKS image, because EKS writes the commands that join its nodes; set customImage or selfManaged, or leave it out';
   if (!joining) refuseOptions(scope, options, ['bootstrapCommands'], eksJoins);
   if (system !== 'al2023' && system !== 'bottlerocket') {
     if (!joining) refuseOptions(scope, options, ['maxPods', 'clusterDns'], `on ${amiFamily} ${eksJoins}`);
@@ -123,7 +124,7 @@ const WRITERS: Record<OperatingSystem, Writer> = {
     if (options.bottlerocketSettings && 'settings' in options.bottlerocketSettings) {
       fail(
         scope,
-        "bottlerocketSettings has the key 'settings'; give what goes under it, as in { kubernetes: { ... } }",
+        "bottlerocketSettings must not have the outer key 'settings'; give only what goes under it, as in { kubernetes: { ... } }",
       );
     }
     const settings = merge(merge({ kubernetes }), options.bottlerocketSettings);
@@ -139,7 +140,7 @@ const WRITERS: Record<OperatingSystem, Writer> = {
     if (breaking) {
       fail(
         scope,
-        `the command ${JSON.stringify(breaking)} holds a tag that Windows would read as markup of the user data; build that text from pieces, as in '<' + '/powershell>'`,
+        `the command ${JSON.stringify(breaking)} contains a tag such as </powershell>, which would break the Windows user data; build that text from pieces, as in '<' + '/powershell>'`,
       );
     }
     return lines.length > 0 ? ['<powershell>', ...lines, '</powershell>', ''].join('\n') : undefined;

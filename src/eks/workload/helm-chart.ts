@@ -156,7 +156,7 @@ function checkReleaseName(scope: Construct, name: string, stated: boolean): void
   if (!isKnown(name) || (name.length <= 53 && new RegExp(`^${label}(\\.${label})*$`).test(name))) return;
   fail(
     scope,
-    `${stated ? 'releaseName' : "the chart's name"} ${JSON.stringify(name)} cannot name a release; set releaseName to at most 53 lower-case letters, digits and '-'`,
+    `${stated ? 'releaseName' : "the chart's name"} ${JSON.stringify(name)} is not a valid Helm release name; set releaseName to at most 53 lower-case letters, digits and '-'`,
   );
 }
 

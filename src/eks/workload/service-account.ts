@@ -91,7 +91,10 @@ export class ServiceAccount extends Construct implements IGrantable {
     const key = serviceAccountKey(this, props);
     checkSuppliedRole(this, props, 'role', 'roleOptions');
     if (annotations?.[ROLE_ANNOTATION] !== undefined) {
-      fail(this, `annotations has ${ROLE_ANNOTATION}, which this construct sets; pass that role as role`);
+      fail(
+        this,
+        `annotations has ${ROLE_ANNOTATION}, which this construct sets itself; remove the annotation, and pass its role in the role property`,
+      );
     }
     cluster._bindings.addServiceAccount(this, key);
 

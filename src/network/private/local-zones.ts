@@ -22,7 +22,12 @@ export function addLocalZones(scope: Construct, part: Part, vpc: IVpc, zones: st
   if (zones.length > room || new Set(zones).size < zones.length) {
     fail(scope, `localZones takes up to ${room} different zones here, got [${zones.join(', ')}]; shorten the list`);
   }
-  if (!range) fail(scope, 'localZones needs a cidr that is known at synthesis; write it out');
+  if (!range) {
+    fail(
+      scope,
+      "localZones cannot be used while network.cidr is a token; write the range as plain text, such as '10.0.0.0/16'",
+    );
+  }
 
   for (const [tier, [first]] of [
     ['Public', vpc.publicSubnets],

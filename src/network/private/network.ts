@@ -100,7 +100,9 @@ export class Network extends Construct {
   private natCount(internet: boolean, zoneCount: number): number {
     const count = this.props.natGateways;
     if (count === undefined) return internet ? zoneCount : 0;
-    if (!isKnown(count)) fail(this, 'natGateways decides which resources exist, so it cannot be a token');
+    if (!isKnown(count)) {
+      fail(this, 'natGateways decides which resources exist, so it cannot be a token; pass a plain number');
+    }
     if (!internet && count > 0) {
       fail(this, `natGateways is ${count}, but internetAccess is false; leave one of them out`);
     }

@@ -28,7 +28,7 @@ export function tagSuppliedVpc(scope: Construct, vpc: IVpc, clusterName: string)
       warn(
         scope,
         WARNING,
-        `the app does not define the subnets of vpc, so it cannot tag them for load balancers; unless they have these tags, add ${missing.join(', and ')}`,
+        `the subnets of vpc are imported, so this app cannot add the tags by which load balancer controllers find them; unless they have these tags already, add ${missing.join(', and ')}`,
       );
     },
   });
@@ -55,6 +55,6 @@ function checkSharedNetwork(scope: Construct, network: Network, clusterName: str
   warn(
     scope,
     WARNING,
-    `the subnets of vpc have the tag ${tag}, and load balancer controllers pass over subnets that name only other clusters; add ${OWNERSHIP_TAG_PREFIX}${clusterName}=shared to them`,
+    `the subnets of vpc have the tag ${tag}, and load balancer controllers ignore subnets that are tagged only for other clusters; add ${OWNERSHIP_TAG_PREFIX}${clusterName}=shared to them`,
   );
 }

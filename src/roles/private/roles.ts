@@ -35,5 +35,12 @@ export function createRole(
 
 /** A role that the user supplies is used as it is, so settings for one that the cluster would make are refused. */
 export function checkSuppliedRole<T>(scope: IConstruct, options: T, role: keyof T, settings: keyof T & string): void {
-  if (options[role]) refuseOptions(scope, options, [settings], 'cannot change a supplied role; leave one of them out');
+  if (options[role]) {
+    refuseOptions(
+      scope,
+      options,
+      [settings],
+      `cannot change the existing role that you pass as ${String(role)}; leave one of them out`,
+    );
+  }
 }

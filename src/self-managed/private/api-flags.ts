@@ -14,13 +14,13 @@ const HARMFUL = [
   {
     name: 'anonymous-auth',
     when: isOff,
-    outcome: "the load balancer's health check, which is anonymous, would pass no controller",
+    outcome: "the load balancer's health check, which is anonymous, would fail for every controller",
   },
-  { name: 'enable-bootstrap-token-auth', when: isOff, outcome: 'no worker could ask to join' },
+  { name: 'enable-bootstrap-token-auth', when: isOff, outcome: 'no node could join the cluster' },
   {
     name: 'authorization-mode',
     when: (value: string) => !lists(value, 'Node') || !lists(value, 'RBAC') || lists(value, 'AlwaysAllow'),
-    outcome: "nodes' rights would not be set by Node and RBAC",
+    outcome: 'the Node and RBAC authorizers, which the cluster relies on, would not decide who may do what',
   },
   {
     name: 'disable-admission-plugins',

@@ -178,7 +178,12 @@ export class ControlPlane extends Construct {
     if (!mirrors.cloudControllerImage && !cloudControllerTag(version.version)) {
       fail(this, unknownCloudController(version.version));
     }
-    if (!isKnown(count)) fail(this, "controllers.count sets the update's spare capacity, so it cannot be a token");
+    if (!isKnown(count)) {
+      fail(
+        this,
+        'controllers.count decides the settings of a rolling update, so it cannot be a token; pass a plain number',
+      );
+    }
     checkInteger(this, 'controllers.count', count, 1, 15);
     checkApiServerFlags(this, options.apiServerExtraArgs);
     checkFlags(this, 'controllers.kubeletExtraArgs', options.kubeletExtraArgs);

@@ -152,7 +152,7 @@ export class Etcd extends Construct {
       warn(
         this,
         'etcdZones',
-        `etcd has ${zones.length} zones, so it loses its quorum if the first fails; give it three`,
+        `etcd's subnets are in fewer than three zones, so an outage of the first zone would stop the cluster; give etcd subnets in three zones before its first deploy`,
       );
     }
     return Array.from({ length: memberCount }, (_, index) => zones[index % zones.length]);

@@ -17,7 +17,7 @@ export function checkKubernetesVersion(scope: IConstruct, prop: string, { versio
   if (version === minor) {
     fail(
       scope,
-      `${prop} ${version} has no patch number, and every host must install the same release; write it as KubernetesVersion.of('${minor}.0'), with the patch that you want`,
+      `${prop} ${version} has no patch number, which a self-managed cluster needs so that every instance installs the same version; write it as KubernetesVersion.of('${minor}.0'), with the patch that you want`,
     );
   }
   if (compareVersions(minor, OLDEST_KUBERNETES) < 0) {
@@ -39,13 +39,15 @@ export function checkEtcdVersion(scope: IConstruct, version: string, kubernetes:
     warn(
       scope,
       'etcdVersion',
-      `etcd ${version} can be exhausted by any host that reaches its ports; set etcd.version to '${sound}' or later, which replaces deployed members one at a time`,
+      `etcd ${version} has a known denial-of-service flaw, open to any host that reaches its ports; set etcd.version to '${sound}' or later, which replaces deployed members one at a time`,
     );
   }
 }
 
 export function checkMemberCount(scope: IConstruct, count: number): void {
-  if (!isKnown(count)) fail(scope, 'etcd.memberCount decides which resources exist, so it cannot be a token');
+  if (!isKnown(count)) {
+    fail(scope, 'etcd.memberCount decides which resources exist, so it cannot be a token; use 1, 3, 5 or 7');
+  }
   if (!MEMBER_COUNTS.includes(count)) {
     const why = count > 0 && count % 2 === 0 ? ': an even count survives no more failures than the odd one below' : '';
     fail(scope, `etcd.memberCount cannot be ${count}${why}; use 1, 3, 5 or 7`);
@@ -58,7 +60,7 @@ export function checkEtcdDownload(scope: IConstruct, url: string | undefined, sh
   }
   checkUrl(scope, 'etcd.downloadUrl', url);
   if (isKnown(url) && url.startsWith('http:') && sha256 === undefined) {
-    fail(scope, `etcd.downloadUrl ${url} is plain HTTP, so nothing vouches for the archive; use HTTPS or set sha256`);
+    fail(scope, `etcd.downloadUrl ${url} is plain HTTP, so the download cannot be verified; use HTTPS or set sha256`);
   }
 }
 
@@ -162,7 +164,7 @@ export function wholeUnits(
   unit: keyof typeof UNIT_SECONDS,
   max: number,
 ): number {
-  if (duration.isUnresolved()) fail(scope, `${prop} must be known at synthesis, got a token; write it out`);
+  if (duration.isUnresolved()) fail(scope, `${prop} must be known at synthesis, got a token; pass a plain Duration`);
   const count = duration.toSeconds({ integral: false }) / UNIT_SECONDS[unit];
   if (!Number.isInteger(count) || count < 1 || count > max) {
     fail(scope, `${prop} is ${duration.toHumanString()}; give a whole number of ${unit} from 1 to ${max}`);

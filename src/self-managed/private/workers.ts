@@ -59,12 +59,20 @@ export class Workers extends NodeGroup {
     const { joining, nodeSecurityGroupId } = controlPlane;
     checkKubernetesVersion(this, 'version', spec.version);
     refuseOptions(this, options, EKS_OPTIONS, 'is for EKS clusters; leave it out');
-    refuseOptions(this, options.autoScaling ?? {}, ['nodeWatcher'], 'is for EKS clusters; these nodes always drain');
+    refuseOptions(
+      this,
+      options.autoScaling ?? {},
+      ['nodeWatcher'],
+      "is for EKS clusters, as a self-managed cluster's nodes are always drained; leave it out",
+    );
     if (options.autoScaling?.drainTimeout?.isUnresolved()) {
-      fail(this, 'autoScaling.drainTimeout must be known at synthesis, got a token; write it out');
+      fail(this, 'autoScaling.drainTimeout must be known at synthesis, got a token; pass a plain Duration');
     }
     if (spec.amiFamily !== AmiFamily.AL2023) {
-      fail(this, `amiFamily ${spec.amiFamily} is for EKS clusters; the hosts of a self-managed one run AL2023`);
+      fail(
+        this,
+        `amiFamily ${spec.amiFamily} is for EKS clusters, and a self-managed cluster runs only AL2023; leave amiFamily out`,
+      );
     }
     this.nodeGroupName = spec.name;
     this.version = spec.version;

@@ -62,7 +62,10 @@ export class SetAssets {
     if (this.assets.size === 0) return;
     const { targets, assetBucketName } = this.props;
     if (!targets.regionsAreKnown) {
-      fail(this.set, "file assets need each target's regions by name, and its accounts as a plain list");
+      fail(
+        this.set,
+        "the template has file assets, which are copied to each target region, so the targets cannot be tokens; write each target's regions as plain text, and its accounts as a plain list",
+      );
     }
     if (assetBucketName !== undefined && !assetBucketName.includes(REGION) && targets.regions.length > 1) {
       fail(this.set, `each target region needs a bucket of its own; put ${REGION} in assetBucketName`);

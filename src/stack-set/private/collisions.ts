@@ -34,7 +34,7 @@ export function checkCollisions(own: Claims, earlier: Claims[]): string[] {
         warn(
           own.home,
           'stackSetSameName',
-          `${path} and ${own.set.node.path} are both named '${own.name}', and are one set if you deploy them to one ` +
+          `${path} and ${own.set.node.path} are both named '${own.name}', and would overwrite each other if you deploy them to one ` +
             `account and region; give each an env, or ${rename}`,
         );
       }

@@ -53,7 +53,7 @@ export function checkOutsideAccess(template: SetTemplate, accounts: string[]): s
 
       const who = left.length > 2 ? `${left[0]} and ${left.length - 1} other target accounts` : left.join(' or ');
       const message =
-        `${ownerPath(user)} uses ${ownerPath(used)}, whose policy does not admit ${service ? `${service} for ` : ''}` +
+        `${ownerPath(user)} uses ${ownerPath(used)}, whose resource policy does not allow ${service ? `${service} for ` : ''}` +
         `${who}; ${remedy(service, used)}`;
       // With no account in the code, a single target may be the administrator itself.
       if (user.cfnResourceType in WRITERS && (isKnown(used.stack.account) || left.length > 1)) return [message];

@@ -33,7 +33,10 @@ export class Targets {
       for (const region of target.regions) this.claim(`account ${account} in ${region}`, index);
     }
     if (this.indexOfInstance.size > MAX_INSTANCES) {
-      fail(this.set, `the targets make ${this.indexOfInstance.size} instances, and a set holds ${MAX_INSTANCES}`);
+      fail(
+        this.set,
+        `the targets make ${this.indexOfInstance.size} stack instances, and a StackSet can have ${MAX_INSTANCES}; split them among several StackSets`,
+      );
     }
     this.added.push({ ...target, accounts: [...target.accounts], regions: [...target.regions] });
   }

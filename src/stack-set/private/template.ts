@@ -198,7 +198,7 @@ function remedyFor(consumer: CfnElement, { target }: Reference): string {
   const typeOf = (construct: IConstruct): string =>
     CfnResource.isCfnResource(construct) ? construct.cfnResourceType : '';
   return typeOf(target) === 'AWS::IAM::Role' && /(Policy|::Key)$/.test(typeOf(consumer))
-    ? 'grant to set.targetPrincipal instead, and give the role its side with addToPrincipalPolicy()'
+    ? 'grant to set.targetPrincipal instead, and add the same permissions to the role with addToPrincipalPolicy()'
     : 'give it a fixed name and build the name or ARN from that';
 }
 

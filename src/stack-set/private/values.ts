@@ -39,7 +39,12 @@ export class ValueEncoder {
 
   list(prop: string, list: string[]): Value[] {
     if (!Token.isUnresolved(list)) return list.map((item) => this.text(item));
-    return this.direct ? fail(this.set, `a direct set needs ${prop} as a plain list, not a list token`) : [null];
+    return this.direct
+      ? fail(
+          this.set,
+          `a target's ${prop} is a list token, which StackSetDeployment.DIRECT cannot resolve; pass a plain list`,
+        )
+      : [null];
   }
 
   record(record: Record<string, string> = {}): Record<string, Value> {
@@ -78,7 +83,7 @@ export class ValueEncoder {
       if (reason) {
         fail(
           this.set,
-          `a direct set reads ${target.node.path} from an output of a top-level stack, but ${reason}; ` +
+          `with StackSetDeployment.DIRECT, the value of ${target.node.path} has to come from an output of a top-level stack, but ${reason}; ` +
             'pass a plain value, or use StackSetDeployment.STACK',
         );
       }
