@@ -74,6 +74,15 @@ export class Kubelets {
     return fewest;
   }
 
+  /** For a node whose instance has ended. */
+  async lose(name: string): Promise<void> {
+    for (const pod of [...this.pods.values()].filter(({ spec }) => spec.nodeName === name)) {
+      this.lostPods.push(pod.metadata.name);
+      await this.end(pod);
+    }
+    await this.unlessGone('DELETE', `/api/v1/nodes/${name}`);
+  }
+
   private see(type: string, pod: any): void {
     const { uid, deletionTimestamp } = pod.metadata;
     const before = this.pods.get(uid);
@@ -111,11 +120,7 @@ export class Kubelets {
       }
     }
     for (const name of [...this.nodes].filter((node) => !running.has(node))) {
-      for (const pod of [...this.pods.values()].filter(({ spec }) => spec.nodeName === name)) {
-        this.lostPods.push(pod.metadata.name);
-        await this.end(pod);
-      }
-      await this.unlessGone('DELETE', `/api/v1/nodes/${name}`);
+      await this.lose(name);
       this.nodes.delete(name);
     }
   }

@@ -76,9 +76,10 @@ export class Site {
     for await (const { Stacks = [] } of paginateDescribeStacks({ client: this.aws.client(CloudFormation) }, {})) {
       for (const stack of Stacks) {
         const tag = (key: string) => stack.Tags?.find(({ Key }) => Key === key)?.Value;
-        const workload = tag(StackTag.WORKLOAD);
+        const [workload, pool] = [tag(StackTag.WORKLOAD), tag(StackTag.NODE_POOL)];
+        const prefixed = workload ? `workload:${workload}` : pool && `pool:${pool}`;
         if (tag(StackTag.CLUSTER) === CLUSTER) {
-          found[workload ? `workload:${workload}` : (tag(StackTag.NODE_GROUP) ?? tag(StackTag.ROLE)!)] = stack;
+          found[prefixed ?? tag(StackTag.NODE_GROUP) ?? tag(StackTag.ROLE)!] = stack;
         }
       }
     }

@@ -75,11 +75,21 @@ def create_launch_template_version(request):
     return {"LaunchTemplateVersion": _add_version(template, {**request, "LaunchTemplateData": data})}
 
 
+def _passes(template, wanted):
+    name, tags = wanted["Name"], {tag["Key"]: tag.get("Value", "") for tag in template["Tags"]}
+    if name == "tag-key":
+        return any(key in tags for key in wanted["Values"])
+    if name.startswith("tag:"):
+        return tags.get(name.removeprefix("tag:")) in wanted["Values"]
+    raise AwsError("InvalidParameterValue", f"The emulator does not implement the filter '{name}'")
+
+
 @operation("ec2", "DescribeLaunchTemplates")
 def describe_launch_templates(request):
     found = [_require(identifier, None) for identifier in request.get("LaunchTemplateIds", [])]
     found += [_require(None, name) for name in request.get("LaunchTemplateNames", [])]
-    return {"LaunchTemplates": found or _templates.values()}
+    filters = request.get("Filters", [])
+    return {"LaunchTemplates": [t for t in found or _templates.values() if all(_passes(t, each) for each in filters)]}
 
 
 @operation("ec2", "DescribeLaunchTemplateVersions")
