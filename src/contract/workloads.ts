@@ -158,6 +158,8 @@ export interface ChartRequest extends ApplyRequest, ReleaseReference {
   readonly ChartValues?: PackedDocument;
   readonly CreateNamespace?: 'true';
   readonly SkipCrds?: 'true';
+  /** The definitions in the chart's `crds` folders are applied before Helm runs. */
+  readonly UpdateCrds?: 'true';
   /** Helm may delete the release's objects of the `RETAINED_KINDS`. */
   readonly DeleteData?: 'true';
 }
@@ -238,7 +240,7 @@ export function referenceTo({ apiVersion, kind, metadata }: KubeObject): ObjectR
 }
 
 /** As messages name an object: `Deployment shop/web`. */
-export function objectName({ kind, namespace, name }: ObjectReference): string {
+export function objectName({ kind, namespace, name }: Omit<ObjectReference, 'apiVersion'>): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 

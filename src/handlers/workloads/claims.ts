@@ -46,11 +46,16 @@ export function claimProvider<Request extends WorkloadRequest>(
   };
 }
 
-/** A new nested stack is simply deleted when its root rolls back. In doubt, the answer is the one that deletes less. */
+/** In doubt, the answer is the one that deletes less. */
 async function mayBeRollback(stackId: string): Promise<boolean> {
+  return (await isRollback(stackId)) ?? true;
+}
+
+/** A new nested stack is simply deleted when its root rolls back. Undefined if a stack cannot be read. */
+export async function isRollback(stackId: string): Promise<boolean | undefined> {
   const stack = await stackState(stackId);
-  if (!stack || stack.rollingBack) return true;
-  return stack.rootId !== undefined && mayBeRollback(stack.rootId);
+  if (!stack || stack.rollingBack) return stack?.rollingBack;
+  return stack.rootId !== undefined && isRollback(stack.rootId);
 }
 
 /** Undefined if it cannot be read. */

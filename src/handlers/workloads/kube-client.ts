@@ -13,7 +13,11 @@ const JSON_TYPE = 'application/json';
 export interface KubeStatus {
   readonly message?: string;
   readonly reason?: string;
-  readonly details?: { readonly kind?: string; readonly causes?: Array<{ readonly field?: string }> };
+  readonly details?: {
+    readonly kind?: string;
+    readonly name?: string;
+    readonly causes?: Array<{ readonly field?: string }>;
+  };
 }
 
 export class KubeError extends Error {
@@ -58,7 +62,7 @@ export class KubeClient {
   public async call<T>(
     method: string,
     path: string,
-    body?: object,
+    body?: object | string,
     contentType = JSON_TYPE,
     accept = JSON_TYPE,
   ): Promise<T> {
@@ -84,7 +88,7 @@ export class KubeClient {
   }
 
   /** Without the objects' content, which for Secrets and CustomResourceDefinitions is large. */
-  public async listMetadata(collection: string, labels: string): Promise<Array<KubeObject['metadata']>> {
+  public async listMetadata(collection: string, labels = ''): Promise<Array<KubeObject['metadata']>> {
     const path = `${collection}?labelSelector=${encodeURIComponent(labels)}`;
     const accept = `${JSON_TYPE};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1`;
     const { items } = await this.call<{ items: KubeObject[] | null }>('GET', path, undefined, JSON_TYPE, accept);
@@ -123,13 +127,13 @@ export class KubeClient {
   private async send<T>(
     method: string,
     path: string,
-    body: object | undefined,
+    body: object | string | undefined,
     types: Record<string, string>,
   ): Promise<T> {
     const headers = { authorization: `Bearer ${await this.token()}`, ...types };
     const options = { method, headers, agent: this.agent, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) };
     // Node would send the body of a DELETE with no length.
-    const content = Buffer.from(body ? JSON.stringify(body) : '');
+    const content = Buffer.from(typeof body === 'object' ? JSON.stringify(body) : (body ?? ''));
     let response: IncomingMessage;
     let answer: string;
     try {

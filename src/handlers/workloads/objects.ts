@@ -12,6 +12,7 @@ import {
 } from '../../contract/workloads';
 import { type KubeClient, KubeError, type Location } from './kube-client';
 import { claimAnnotations, isReclaimed, otherOwner, releaseOf } from './ownership';
+import { NODE_CLASS_FINALIZER, whyNodeClassStays } from './remains';
 import type { Deadline } from './waiting';
 
 /** For what another stack, or a controller that has just been installed, may bring about. These add up to a minute. */
@@ -90,7 +91,7 @@ async function applyOnce(claimant: Claimant, object: KubeObject, adopt: boolean)
     // What is applied to an object that is being deleted goes with it.
     await deadline.until(async () => {
       live = await client.find<KubeObject>(location.path);
-      return live?.metadata.deletionTimestamp ? stuck(live) : undefined;
+      return live?.metadata.deletionTimestamp ? stuck(client, live) : undefined;
     });
     if (live && !adopt) refuseIfForeign(live, claim);
     const adopting = live !== undefined && otherOwner(live, claim) !== undefined;
@@ -183,11 +184,12 @@ export interface Deleted extends Location {
 export async function untilGone({ client, deadline }: Claimant, { path, uid }: Deleted): Promise<void> {
   await deadline.until(async () => {
     const live = await client.find<KubeObject>(path);
-    return live && live.metadata.uid === uid ? stuck(live) : undefined;
+    return live && live.metadata.uid === uid ? stuck(client, live) : undefined;
   });
 }
 
-function stuck({ metadata: { finalizers = [] } }: KubeObject): string {
+async function stuck(client: KubeClient, { metadata: { name, finalizers = [] } }: KubeObject): Promise<string> {
+  if (finalizers.includes(NODE_CLASS_FINALIZER)) return whyNodeClassStays(client, name);
   return finalizers.length === 0
     ? "it is still being deleted; 'kubectl describe' shows what it waits for"
     : `it is still being deleted, held by the finalizer ${finalizers.join(', ')}; make sure that the controller behind that runs, or remove the finalizer with 'kubectl edit', and try again`;

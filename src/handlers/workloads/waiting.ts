@@ -28,10 +28,10 @@ export class Deadline {
   }
 
   /** Asks until `obstacle` names none. When time is up, it throws the last one named. */
-  public async until(obstacle: () => Promise<string | undefined>): Promise<void> {
+  public async until(obstacle: () => Promise<string | undefined>, pollMs = POLL_MS): Promise<void> {
     for (let found = await obstacle(); found !== undefined; found = await obstacle()) {
       if (this.remainingMs === 0) throw new Error(`after ${this.seconds} seconds, ${found}`);
-      await sleep(POLL_MS);
+      await sleep(pollMs);
     }
   }
 }

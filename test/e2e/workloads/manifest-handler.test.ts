@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { CloudFormationClient } from '@aws-sdk/client-cloudformation';
+import { NODE_CLAIM, NODE_CLASS } from '../../../src/contract/node-pools';
 import { ownersOf, referenceTo } from '../../../src/contract/workloads';
 import { connect, connectUnlessGone } from '../../../src/handlers/workloads/connect';
+import { controllerGuard } from '../../../src/handlers/workloads/guard';
 import { KubeClient, KubeError } from '../../../src/handlers/workloads/kube-client';
 import { manifest, manifestClaim } from '../../../src/handlers/workloads/manifest';
 import { KubeApiServer } from '../../support/kube-api-server';
@@ -164,4 +166,55 @@ describe('a webhook that is down', () => {
     await apply('Many', objects, 'Update');
     expect(spent()).toBeLessThan(600);
   });
+});
+
+test("the load balancer controller's guard names what bears its finalizers, and passes once that is gone", async () => {
+  const service = (name: string, finalizer: string) => ({
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name, finalizers: [finalizer] },
+    spec: { ports: [{ port: 80 }] },
+  });
+  const ingress = {
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'Ingress',
+    metadata: { name: 'web', finalizers: ['group.ingress.k8s.aws/shop'] },
+    spec: { defaultBackend: { service: { name: 'web', port: { number: 80 } } } },
+  };
+  const held = [ingress, service('nlb', 'service.k8s.aws/resources')];
+  await apply('Balanced', [...held, service('auto-mode', 'service.eks.amazonaws.com/resources')]);
+  const remove = () =>
+    controllerGuard.remove!(event('Delete', 'Guard', { Controller: 'load-balancer-controller', TimeoutSeconds: '1' }));
+
+  await expect(remove()).rejects.toThrow('still serves Ingress default/web, Service default/nlb, and nothing');
+  for (const object of held) {
+    await kube.call('PATCH', (await client.locate(referenceTo(object)))!.path, { metadata: { finalizers: null } });
+  }
+  await remove();
+});
+
+test('a node class that Karpenter does not release is reported with its instances', async () => {
+  const definition = (group: string, kind: string, plural: string) => {
+    const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+    const versions = [{ name: 'v1', served: true, storage: true, schema }];
+    const spec = { group, scope: 'Cluster', names: { kind, plural }, versions };
+    return { ...widgetDefinition(), metadata: { name: `${plural}.${group}` }, spec };
+  };
+  const nodeClaim = (name: string, id: string) => ({
+    ...NODE_CLAIM,
+    metadata: { name },
+    spec: { nodeClassRef: { name } },
+    status: { providerID: `aws:///eu-west-1a/${id}` },
+  });
+  const nodeClass = { ...NODE_CLASS, metadata: { name: 'web', finalizers: ['karpenter.k8s.aws/termination'] } };
+  await apply('Karpenter', [
+    definition('karpenter.sh', 'NodeClaim', 'nodeclaims'),
+    definition('karpenter.k8s.aws', 'EC2NodeClass', 'ec2nodeclasses'),
+    nodeClaim('web', 'i-1'),
+    nodeClaim('other', 'i-2'),
+  ]);
+  await apply('Pool', [nodeClass]);
+  await expect(release('Pool', [nodeClass], { TimeoutSeconds: '1' })).rejects.toThrow(
+    /cannot delete EC2NodeClass web: .* has not removed its nodes i-1\. .*terminate-instances.* ec2nodeclass web/,
+  );
 });
