@@ -8,7 +8,7 @@ const CLAIM_TYPES: string[] = [WorkloadType.MANIFEST_CLAIM, WorkloadType.CHART_C
 const CONTENT_TYPES = [...CLAIM_TYPES, WorkloadType.MANIFEST, WorkloadType.CHART];
 /** Any other property is hidden, so that a new one cannot leak. */
 const SHOWN =
-  /^(ServiceToken|ServiceTimeout|TimeoutSeconds|Claim|Adopt|Wait|Retained|Revision|Chart|Version|Release|Namespace|CreateNamespace|SkipCrds|DeleteData)$/;
+  /^(ServiceToken|ServiceTimeout|TimeoutSeconds|Claim|Adopt|Wait|Retained|Revision|Chart|Version|Release|Namespace|CreateNamespace|SkipCrds|UpdateCrds|DeleteData)$/;
 
 export function isClaimType(type: string): boolean {
   return CLAIM_TYPES.includes(type);

@@ -85,6 +85,13 @@ export interface HelmChartProps extends ContentProps {
   readonly skipCrds?: boolean;
 
   /**
+   * Applies the CustomResourceDefinitions in the chart's `crds` folder before every upgrade. They are never deleted.
+   *
+   * @default - as in Helm, they are installed once and never upgraded
+   */
+  readonly updateCrds?: boolean;
+
+  /**
    * What happens to the Helm release when you remove the chart from your code. Deploy a new policy before you remove
    * the chart.
    *
@@ -112,6 +119,7 @@ export class HelmChart extends Construct {
     this.kubernetesNamespace = props.kubernetesNamespace ?? 'default';
     checkReleaseName(this, this.releaseName, props.releaseName !== undefined);
     checkNamespace(this, 'kubernetesNamespace', this.kubernetesNamespace);
+    if (props.skipCrds && props.updateCrds) fail(this, 'skipCrds and updateCrds contradict each other; set only one');
     const retained = isRetained(this, props.removalPolicy);
     const late = new LateValues(this);
     const values = late.extract(chartValues(this, props), 'values', ['values']);
@@ -134,6 +142,7 @@ export class HelmChart extends Construct {
           ChartValues: values === undefined ? undefined : pack(this, support, values, late, true),
           CreateNamespace: (props.createNamespace ?? true) || undefined,
           SkipCrds: props.skipCrds || undefined,
+          UpdateCrds: props.updateCrds || undefined,
           DeleteData,
         },
       },

@@ -7,7 +7,7 @@ import {
   releaseMarker,
   type ReleaseReference,
 } from '../../contract/workloads';
-import type { Provider } from '../common/custom-resource';
+import type { Provider, ResourceEvent } from '../common/custom-resource';
 import { claimProvider, unlessRollingBack } from '../workloads/claims';
 import { connect } from '../workloads/connect';
 import { readDocument } from '../workloads/documents';
@@ -22,6 +22,7 @@ import {
 } from '../workloads/objects';
 import { isAdopted } from '../workloads/ownership';
 import { Deadline } from '../workloads/waiting';
+import { updateDefinitions } from './definitions';
 import { download } from './download';
 import { Helm } from './helm';
 import { historyOf } from './history';
@@ -32,7 +33,7 @@ import { Release } from './release';
 export const chart: Provider<ChartRequest> = {
   async resolve(event) {
     const request = event.ResourceProperties;
-    await unlessRollingBack(event, concerning('install', subjectOf(request), install(request)));
+    await unlessRollingBack(event, concerning('install', subjectOf(request), install(event)));
     return {};
   },
 };
@@ -43,7 +44,8 @@ export const chartClaim = claimProvider<ChartClaimRequest>(async (request) => ({
   release: (claimant) => concerning('uninstall', subjectOf(request), endClaim(claimant, request)),
 }));
 
-async function install(request: ChartRequest): Promise<void> {
+async function install(event: ResourceEvent<ChartRequest>): Promise<void> {
+  const request = event.ResourceProperties;
   const deadline = new Deadline(request);
   const values = request.ChartValues ? await readDocument(request.ChartValues) : {};
   const client = await connect(request.ClusterName);
@@ -53,6 +55,11 @@ async function install(request: ChartRequest): Promise<void> {
     await exclusively(claimant, request, async () => {
       const adopted = await claim(claimant, request);
       if (request.CreateNamespace) await ensureNamespace(claimant, request.Namespace);
+      if (request.UpdateCrds) {
+        const rendering = { release: request, chart: path, values };
+        // The cluster may refuse an earlier definition, and the release should go back all the same.
+        await unlessRollingBack(event, updateDefinitions(client, helm, rendering, deadline));
+      }
       await new Release(client, helm, request).install({ ...request, chart: path, values, adopted }, deadline);
     });
   });

@@ -1,5 +1,5 @@
 /** Helm installs a chart's `crds` folders once, and never upgrades them. */
-import { FIELD_MANAGER, type KubeObject, ownersOf } from '../../contract/workloads';
+import { FIELD_MANAGER, type KubeObject, ownersOf, type ReleaseReference } from '../../contract/workloads';
 import { type KubeClient, KubeError } from '../workloads/kube-client';
 import { notReady } from '../workloads/readiness';
 import type { Deadline } from '../workloads/waiting';
@@ -10,7 +10,7 @@ import { splitDocuments } from './history';
 const DEFINITIONS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 
 export interface Rendering {
-  readonly release: string;
+  readonly release: ReleaseReference;
   /** The path of the chart's folder or archive. */
   readonly chart: string;
   readonly values: unknown;
@@ -48,23 +48,26 @@ async function definitionsOf(
   deadline: Deadline,
 ): Promise<string[]> {
   const { gitVersion } = await client.call<{ gitVersion: string }>('GET', '/version');
-  const { groups } = await client.call<{ groups: Array<{ versions: Array<{ groupVersion: string }> }> }>('GET', '/apis');
+  const { groups } = await client.call<{ groups: Array<{ versions: Array<{ groupVersion: string }> }> }>(
+    'GET',
+    '/apis',
+  );
   const flags = [
     '--include-crds',
-    // Lets the templates look objects up. The next two would otherwise be Helm's own guesses.
-    '--dry-run=server',
+    `--namespace=${release.Namespace}`,
+    // Given the cluster itself, Helm would refuse a kind whose definition is not there yet.
     `--kube-version=${gitVersion}`,
     `--api-versions=${groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion)).join()}`,
     await helm.valuesFlag(values),
   ];
-  const rendered = await helm.onCluster('template', flags, [release, chart], deadline).catch(({ message }: Error) => {
+  const rendered = await helm.run('template', flags, [release.Release, chart], deadline).catch(({ message }: Error) => {
     throw new Error(`${explainFailure(message, values)}. The release was not changed`);
   });
   return definitionsIn(rendered);
 }
 
 /** From the output of `helm template`, which names each file once, before its first document. */
-export function definitionsIn(rendered: string): string[] {
+function definitionsIn(rendered: string): string[] {
   let inFolder = false;
   return splitDocuments(rendered).filter((document) => {
     const source = /^# Source: (.*)/.exec(document)?.[1];

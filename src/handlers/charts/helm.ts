@@ -49,6 +49,10 @@ export class Helm {
     return this.version.startsWith('v3.') ? [] : ['--server-side=true', '--force-conflicts'];
   }
 
+  public async valuesFlag(values: unknown): Promise<string> {
+    return `--values=${await this.write('values.yaml', asYaml(values))}`;
+  }
+
   /** Runs a command that changes the release. */
   public async change(command: string, flags: string[], operands: string[], deadline: Deadline): Promise<void> {
     const { endpoint: server, certificateAuthority, token } = this.client;
@@ -104,4 +108,10 @@ function findHelm(): string {
   throw new Error(
     'the function has no layer with helm/helm or bin/helm; pass one to cluster.useHelmLayer() and deploy WorkloadSupport, and keep it until the last chart is uninstalled',
   );
+}
+
+/** JSON is YAML, but for some characters that YAML refuses or takes for the end of a line. */
+function asYaml(values: unknown): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(values).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escape);
 }

@@ -35,7 +35,7 @@ export function lastGood(history: Revision[]): Revision | undefined {
 
 /** The YAML documents that a revision rendered. */
 export async function documentsOf(client: KubeClient, revision: Revision): Promise<string[]> {
-  return split(decode(await client.call('GET', revision.path)).manifest);
+  return splitDocuments(decode(await client.call('GET', revision.path)).manifest);
 }
 
 /** Changes what Helm takes a revision to consist of. */
@@ -46,7 +46,7 @@ export async function editDocuments(
 ): Promise<void> {
   const secret = await client.call<ReleaseSecret>('GET', revision.path);
   const record = decode(secret);
-  const before = split(record.manifest);
+  const before = splitDocuments(record.manifest);
   const after = edit(before);
   if (JSON.stringify(after) === JSON.stringify(before)) return;
   const manifest = after.map((document) => `---\n${document}`).join('');
@@ -79,7 +79,7 @@ function decode({ data }: ReleaseSecret): HelmRecord {
   return JSON.parse(gunzipSync(Buffer.from(atob(data.release), 'base64')).toString());
 }
 
-function split(manifest = ''): string[] {
+export function splitDocuments(manifest = ''): string[] {
   return manifest
     .split(/^---[ \t]*\n/m)
     .filter((document) => document.trim() !== '')

@@ -32,7 +32,7 @@ export class Release {
       MAX_HISTORY,
       // Given no values, Helm would keep those of the last revision.
       '--reset-values',
-      `--values=${await this.helm.write('values.yaml', asYaml(values))}`,
+      await this.helm.valuesFlag(values),
       ...(await this.helm.forcing(deadline)),
       ...(Wait ? ['--wait', '--wait-for-jobs'] : []),
       ...(SkipCrds ? ['--skip-crds'] : []),
@@ -137,10 +137,4 @@ export class Release {
   private history(): Promise<Revision[]> {
     return historyOf(this.client, this.request);
   }
-}
-
-/** JSON is YAML, but for some characters that YAML refuses or takes for the end of a line. */
-function asYaml(values: unknown): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(values).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escape);
 }

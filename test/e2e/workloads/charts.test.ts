@@ -4,6 +4,7 @@ import { ECR } from '@aws-sdk/client-ecr';
 import { EKS } from '@aws-sdk/client-eks';
 import { S3 } from '@aws-sdk/client-s3';
 import { Aws, CfnParameter, Stack } from 'aws-cdk-lib/core';
+import { stringify } from 'yaml';
 import { HelmChart, type HelmChartProps, KubernetesManifest } from '../../../src';
 import { releaseMarker } from '../../../src/contract/workloads';
 import { chart, chartClaim } from '../../../src/handlers/charts/chart';
@@ -277,6 +278,53 @@ describe('the handler alone', () => {
 
     await install('first', values);
     expect((await inShop('persistentvolumeclaims', 'early')).metadata.uid).toBe(uid);
+  });
+
+  test.each([3, 4] as const)('with Helm %d, updateCrds keeps the crds folders current', async (major) => {
+    use(await HelmLayer.create(site.folder, major));
+    const name = (plural: string) => `${plural}.helm${major}.example.com`;
+    const definition = (plural: string, description: string, version = 'v1') => {
+      const schema = { openAPIV3Schema: { type: 'object', description } };
+      const versions = [{ name: version, served: true, storage: true, schema }];
+      const names = { kind: plural.toUpperCase(), plural, singular: `a${plural}` };
+      const spec = { group: `helm${major}.example.com`, scope: 'Cluster', names, versions };
+      return stringify({ ...widgetDefinition(), metadata: { name: name(plural) }, spec });
+    };
+    const upgrade = async (files: Record<string, string>, more = {}) => {
+      const dependencies = ['used', 'unused'].map((each) => ({
+        name: each,
+        version: '1.0.0',
+        condition: `${each}.use`,
+      }));
+      const about = (chartName: string, rest = {}) =>
+        stringify({ apiVersion: 'v2', name: chartName, version: '1.0.0', ...rest });
+      const all = {
+        'Chart.yaml': about('top', { dependencies, kubeVersion: '>=1.30.0-0' }),
+        'charts/used/Chart.yaml': about('used'),
+        'charts/unused/Chart.yaml': about('unused'),
+        ...files,
+      };
+      const asset = { Bucket: ChartAsset.Bucket, Key: 'top.json' };
+      const Body = JSON.stringify(Object.fromEntries(Object.entries(all).map(([path, text]) => [path, btoa(text)])));
+      await site.aws.client(S3).putObject({ ...asset, Body });
+      await install(`crds${major}`, { used: { use: true }, unused: { use: false } }, { ChartAsset: asset, ...more });
+    };
+    const described = async (plural: string) =>
+      (await scene.find(`${DEFINITIONS}/${name(plural)}`))?.spec.versions[0].schema.openAPIV3Schema.description;
+    const next = {
+      'crds/all.yaml': ['firsts', 'seconds'].map((plural) => `---\n${definition(plural, 'new')}`).join(''),
+      'charts/used/crds/a.yaml': definition('useds', 'new'),
+      'charts/unused/crds/a.yaml': definition('unuseds', 'new'),
+    };
+
+    await upgrade({ 'crds/all.yaml': definition('firsts', 'old') });
+    await upgrade(next, { UpdateCrds: 'true' });
+    const descriptions = await Promise.all(['firsts', 'seconds', 'useds', 'unuseds'].map(described));
+    expect(descriptions).toEqual(['new', 'new', 'new', undefined]);
+
+    await expect(upgrade({ 'crds/all.yaml': definition('firsts', '', 'v2') }, { UpdateCrds: 'true' })).rejects.toThrow(
+      /refuses one of the chart's CustomResourceDefinitions: .*storedVersions.* The release was not changed/,
+    );
   });
 
   test('a pending first install is recovered, but not while its function lives', async () => {
