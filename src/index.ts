@@ -54,6 +54,18 @@ export { type CapabilityOptions, CapabilityType } from './eks/capability';
 export { type IdentityProviderOptions } from './eks/identity-provider';
 
 export { type ControllerChartOptions } from './eks/controllers/controller-options';
+export { Karpenter, type KarpenterOptions } from './eks/karpenter/karpenter';
+export { NodePool } from './eks/karpenter/node-pool';
+export {
+  ConsolidationPolicy,
+  DisruptionReason,
+  NodeAccelerator,
+  type NodeDisruptionBudget,
+  type NodePoolDisruption,
+  type NodePoolLimits,
+  type NodePoolOptions,
+} from './eks/karpenter/node-pool-options';
+export { NodeLabel, NodeRequirement } from './eks/karpenter/node-requirement';
 export { type AwsEksClusterOptions } from './eks/workload/aws-eks-options';
 export { ClusterAccess, type ClusterAccessProps } from './eks/workload/cluster-access';
 export { type ContentProps } from './eks/workload/content-props';

@@ -1,4 +1,4 @@
-/** Which release of its AMI family a node group runs. A release is one build of the node image. */
+/** Which release of its AMI family a node group or node pool runs. A release is one build of the node image. */
 export class AmiRelease {
   /** The newest release at the time of each deploy. The nodes do not change between deploys. */
   public static latest(): AmiRelease {
@@ -9,7 +9,7 @@ export class AmiRelease {
    * One release, until you change it.
    *
    * @param release For a managed group, a release such as `1.32.9-20250920` or Bottlerocket's `1.34.0-18d04e52`. For
-   * an Auto Scaling group, an image id.
+   * an Auto Scaling group, an image id. A node pool takes either.
    */
   public static pinned(release: string): AmiRelease {
     return new AmiRelease('pinned', release);

@@ -58,14 +58,14 @@ export interface ClusterProps {
   readonly layout?: StackLayout;
 
   /**
-   * The Kubernetes version of the add-ons and node groups. Set it to the old version to upgrade only the control plane.
+   * The Kubernetes version of the add-ons, node groups and node pools. Set it to the old version to upgrade only the control plane.
    *
    * @default - the same as `version`
    */
   readonly dataPlaneVersion?: KubernetesVersion;
 
   /**
-   * Which AMI release the node groups run, unless a group sets its own `release`.
+   * Which AMI release the node groups and node pools run, unless one sets its own `release`.
    *
    * @default AmiRelease.latest()
    */
@@ -96,6 +96,8 @@ export abstract class Cluster extends Construct implements ICluster {
   public readonly _layout: Layout;
   /** @internal */
   public readonly _lock: Lock;
+  /** @internal */
+  public readonly _defaultRelease?: AmiRelease;
   /**
    * The cluster file that this cluster comes from.
    *
@@ -103,7 +105,6 @@ export abstract class Cluster extends Construct implements ICluster {
    */
   public _configFile?: string;
 
-  private readonly defaultRelease?: AmiRelease;
   private readonly declaredAt = callSite();
   private readonly groups: NodeGroup[] = [];
   private readonly groupNames = new Map<string, string>();
@@ -117,7 +118,7 @@ export abstract class Cluster extends Construct implements ICluster {
     this.version = props.version;
     this.dataPlaneVersion = props.dataPlaneVersion ?? props.version;
     this.layout = props.layout ?? StackLayout.SEPARATE;
-    this.defaultRelease = props.release;
+    this._defaultRelease = props.release;
     checkClusterName(this, this.clusterName);
     checkSkew(this, 'dataPlaneVersion', this.dataPlaneVersion, this.version);
     // Every kind of cluster takes a VPC, which only an attached one requires.
@@ -205,7 +206,7 @@ export abstract class Cluster extends Construct implements ICluster {
 
   private buildNodeGroup(part: Part, name: string, options: NodeGroupOptions): NodeGroup {
     if (options.version) checkSkew(part.scope, 'version', options.version, this.version);
-    const defaults = { version: this.dataPlaneVersion, release: this.defaultRelease, vpc: this.vpc };
+    const defaults = { version: this.dataPlaneVersion, release: this._defaultRelease, vpc: this.vpc };
     const group = this._createNodeGroup(part, resolveNodeGroup(part.scope, name, options, defaults));
     this.groups.push(group);
     this.groupNames.set(name.toLowerCase(), name);

@@ -31,6 +31,7 @@ import { tagSuppliedVpc } from '../network/private/supplied-vpc';
 import { fail, warn } from '../private/errors';
 import { referencedBy } from '../private/rendering';
 import type { RoleOptions } from '../roles/role-options';
+import { KubernetesVersion } from '../versions/kubernetes-version';
 
 /** What nodes call to join, to run pods with roles, and to take part in a rolling update. */
 const NODE_ENDPOINTS = ['s3', 'ec2', 'ecr.api', 'ecr.dkr', 'sts', 'eks-auth', 'autoscaling', 'cloudformation'];
@@ -107,9 +108,10 @@ export class EksCluster extends EksClusterBase {
       support: supportContext.support,
       options: props,
       nodeEntryTags: this._nodeEntryTags,
-      dataPlaneVersion: this._sharedDataPlaneMinor(() =>
-        this._dataPlane.addons.describe().some((addon) => addon.part) ? [this.dataPlaneVersion] : [],
-      ),
+      dataPlaneVersion: this._sharedDataPlaneMinor(() => [
+        ...(this._dataPlane.addons.describe().some((addon) => addon.part) ? [this.dataPlaneVersion] : []),
+        ...this._workloads.nodePools.map(({ version }) => KubernetesVersion.of(version)),
+      ]),
     });
     if (
       this.hybridNodes &&
@@ -135,6 +137,8 @@ export class EksCluster extends EksClusterBase {
       lock: this._lock,
       controlPlane: part,
       accessEntries: true,
+      autoMode: this.autoMode,
+      reaches: network && ((service) => network.reaches(service)),
       nodeEntryTags: this._nodeEntryTags,
       certificateAuthorityRevision: props.certificateAuthorityRevision,
     };
@@ -175,7 +179,7 @@ export class EksCluster extends EksClusterBase {
     if (workload) {
       fail(
         this,
-        `grantAccess() is given a role of the workload '${workload.identity.workload}', which does not exist yet when the cluster's access entries are created; add a ClusterAccess to that workload instead`,
+        `grantAccess() is given a role of the workload '${workload.identity.workload ?? 'karpenter'}', which does not exist yet when the cluster's access entries are created; add a ClusterAccess to that workload instead`,
       );
     }
     // The control plane cannot refer to a role in a part that follows it.

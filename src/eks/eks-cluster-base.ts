@@ -9,13 +9,14 @@ import type { ClusterManifest } from '../contract/manifest';
 import type { NodeGroup } from '../node-group/node-group';
 import type { NodeGroupSpec } from '../node-group/private/spec';
 import type { Part } from '../part/private/part';
-import { fail, warn } from '../private/errors';
+import { warn } from '../private/errors';
 import { logicalIdFor } from '../private/names';
 import { checkTags } from '../private/tags';
 import type { RoleOptions } from '../roles/role-options';
-import type { KubernetesVersion } from '../versions/kubernetes-version';
+import { checkMinorOnly } from '../versions/private/minor-only';
 import type { AccessOptions } from './access';
 import type { IEksCluster } from './eks-cluster-interface';
+import type { Karpenter, KarpenterOptions } from './karpenter/karpenter';
 import type { EksContext } from './private/context';
 import type { DataPlane } from './private/data-plane';
 import { NodeEntryTags } from './private/node-entry-tags';
@@ -168,6 +169,12 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
     return this._dataPlane.addFargateProfile(name, options);
   }
 
+  public addKarpenter(options: KarpenterOptions = {}): Karpenter {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- it loads aws-sqs and aws-events, which most apps never need
+    const lazy: typeof import('./karpenter/private/installation') = require('./karpenter/private/installation');
+    return lazy.addKarpenter(this, options);
+  }
+
   public toAwsEksCluster(scope: Construct, id: string, options: AwsEksClusterOptions): IAwsEksCluster {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- it loads the L2s of aws-eks, which most apps never need
     const lazy: typeof import('./workload/private/aws-eks-cluster') = require('./workload/private/aws-eks-cluster');
@@ -235,14 +242,5 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
         "pod identity needs its agent; call addAddon('eks-pod-identity-agent')",
       );
     }
-  }
-}
-
-function checkMinorOnly(scope: Construct, prop: string, version: KubernetesVersion): void {
-  if (version.version !== version.minor) {
-    fail(
-      scope,
-      `${prop} ${version} has a patch number, and EKS chooses patches itself; use KubernetesVersion.of('${version.minor}')`,
-    );
   }
 }

@@ -6,6 +6,7 @@ import type { Construct } from 'constructs';
 import type { ICluster } from '../cluster/cluster-interface';
 import type { RoleOptions } from '../roles/role-options';
 import type { AccessOptions } from './access';
+import type { Karpenter, KarpenterOptions } from './karpenter/karpenter';
 import type { AwsEksClusterOptions } from './workload/aws-eks-options';
 import type {
   AddonOptions,
@@ -70,6 +71,9 @@ export interface IEksCluster extends ICluster, IConnectable {
 
   /** Runs the selected pods on Fargate. */
   addFargateProfile(name: string, options: FargateProfileOptions): CfnFargateProfile;
+
+  /** Installs Karpenter, in a part that deploys as the target `workload:karpenter`. It needs `useHelmLayer()`. */
+  addKarpenter(options?: KarpenterOptions): Karpenter;
 
   /**
    * Gives this cluster as an `ICluster` of `aws-cdk-lib/aws-eks`, for constructs that take one. It puts that module's

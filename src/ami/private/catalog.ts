@@ -31,18 +31,19 @@ export function publishedImage(
   family: AmiFamily,
   hardware: Hardware,
   minor: string,
+  noun = 'node group',
 ): PublishedImage {
   const first = FIRST_MINORS.find(([pattern]) => pattern.test(family))?.[1];
   if (first && minorDistance(minor, first) < 0) {
     fail(
       scope,
-      `amiFamily ${family} needs Kubernetes ${first} or later, but this node group is on ${minor}; raise the version or choose an older family`,
+      `amiFamily ${family} needs Kubernetes ${first} or later, but this ${noun} is on ${minor}; raise the version or choose an older family`,
     );
   }
   if (family === AmiFamily.AL2 && minorDistance(minor, LAST_AL2_MINOR) > 0) {
     fail(
       scope,
-      `amiFamily AL2 has no images after Kubernetes ${LAST_AL2_MINOR}, but this node group is on ${minor}; use AL2023 or BOTTLEROCKET`,
+      `amiFamily AL2 has no images after Kubernetes ${LAST_AL2_MINOR}, but this ${noun} is on ${minor}; use AL2023 or BOTTLEROCKET`,
     );
   }
   const image = LOCATORS[operatingSystemOf(family)](hardware, minor, family);
@@ -54,6 +55,26 @@ export function publishedImage(
     );
   }
   return image;
+}
+
+/**
+ * The SSM parameter with the image id of one named release, beside `newest`, which has the newest's. Windows and Ubuntu
+ * have none that a release's name leads to.
+ */
+export function releaseImageParameter(
+  newest: string,
+  family: AmiFamily,
+  { architecture, accelerator }: Hardware,
+  minor: string,
+  release: string,
+): string | undefined {
+  const system = operatingSystemOf(family);
+  const [version, date] = release.split('-');
+  if (system === 'bottlerocket') return newest.replace('/latest/', `/${version}/`);
+  if (system !== 'al2023' && system !== 'al2') return undefined;
+  const al2Kind = architecture === 'arm64' ? 'arm64-node' : accelerator === 'standard' ? 'node' : 'gpu-node';
+  const kind = system === 'al2' ? al2Kind : `node-al2023-${architecture}-${accelerator}`;
+  return newest.replace('/recommended/', `/amazon-eks-${kind}-${minor}-v${date}/`);
 }
 
 type Locator = (hardware: Hardware, minor: string, family: AmiFamily) => PublishedImage | undefined;

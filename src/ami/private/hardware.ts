@@ -8,7 +8,7 @@ export interface Hardware {
 }
 
 /** Read from the name, so that instance types newer than this library work. */
-function hardwareOfType(scope: IConstruct, instanceType: string): Hardware {
+export function hardwareOfType(scope: IConstruct, instanceType: string): Hardware {
   const match = /^([a-z]+)-?(\d+)([a-z0-9-]*)\.[a-z0-9-]+$/.exec(instanceType);
   if (!match) fail(scope, `instance type ${JSON.stringify(instanceType)} is not valid; write it as 'm7g.large'`);
   const [, series, generation, traits] = match;

@@ -24,18 +24,21 @@ export interface NodeImageProps {
   readonly spec: { readonly release: AmiRelease; readonly options: { readonly customImage?: string } };
   /** Gives the SSM parameter that holds the newest image's id. A group with a custom image need not have one. */
   readonly findParameter: () => string;
+  /** What messages call the nodes' owner, if not a group. */
+  readonly noun?: string;
 }
 
 /** The custom image, or else what the release policy says. The latest image is read at every deploy, and never moves to an older one. */
 export function nodeImage(scope: Construct, props: NodeImageProps): NodeImage {
   const { release, options } = props.spec;
   const { customImage } = options;
+  const { noun = 'node group' } = props;
   if (customImage !== undefined) return { imageId: customImage, manifest: { policy: 'custom', value: customImage } };
   const parameter = props.findParameter();
-  const fixed = release._policy === 'locked' ? lockedImage(scope, props.lock, parameter) : release._pin;
+  const fixed = release._policy === 'locked' ? lockedImage(scope, props.lock, parameter, noun) : release._pin;
   const manifest = { policy: release._policy, value: fixed, parameter };
   if (fixed !== undefined) {
-    checkImageId(scope, 'this node group takes an AMI id as its release, but', fixed);
+    checkImageId(scope, `this ${noun} takes an AMI id as its release, but`, fixed);
     return { imageId: fixed, manifest };
   }
   return {
@@ -53,12 +56,12 @@ function lookUp(scope: Construct, support: Support, request: NodeImageRequest): 
   return support.request(scope, 'Image', ResourceType.NODE_IMAGE, request).getAtt('ImageId').toString();
 }
 
-function lockedImage(scope: Construct, lock: Lock, parameter: string): string | undefined {
+function lockedImage(scope: Construct, lock: Lock, parameter: string, noun: string): string | undefined {
   const region = Stack.of(scope).region;
   if (!isKnown(region)) {
     fail(
       scope,
-      "AmiRelease.locked() needs the cluster's region, because it locks an AMI id for this node group and those differ by region; give the cluster an env with a region",
+      `AmiRelease.locked() needs the cluster's region, because it locks an AMI id for this ${noun} and those differ by region; give the cluster an env with a region`,
     );
   }
   return lock.entry(scope, 'images', parameter, region);

@@ -12,7 +12,13 @@ const AMAZON_LINUX = {
 const WINDOWS = { pattern: /^1\.\d+-\d{4}\.\d\d\.\d\d$/, example: (minor: string) => `${minor}-2026.01.15` };
 const BOTTLEROCKET = /^\d+\.\d+\.\d+-[0-9a-f]{7,}$/;
 
-export function checkReleasePin(scope: IConstruct, pin: string, family: AmiFamily, minor: string): void {
+export function checkReleasePin(
+  scope: IConstruct,
+  pin: string,
+  family: AmiFamily,
+  minor: string,
+  noun = 'node group',
+): void {
   if (!isKnown(pin)) return;
   const system = operatingSystemOf(family);
   if (system === 'bottlerocket') {
@@ -33,7 +39,7 @@ export function checkReleasePin(scope: IConstruct, pin: string, family: AmiFamil
   if (pinned !== minor) {
     fail(
       scope,
-      `release '${pin}' is for Kubernetes ${pinned}, but this node group is on ${minor}; pin a ${minor} release, or set the group's version to ${pinned}`,
+      `release '${pin}' is for Kubernetes ${pinned}, but this ${noun} is on ${minor}; pin a ${minor} release, or set the ${noun}'s version to ${pinned}`,
     );
   }
 }

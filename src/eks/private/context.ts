@@ -19,4 +19,8 @@ export interface EksContext {
   readonly accessEntries: boolean;
   readonly nodeEntryTags: NodeEntryTags;
   readonly certificateAuthorityRevision?: string;
+  /** Not known for a cluster that something else owns. */
+  readonly autoMode?: boolean;
+  /** Whether the private subnets have a route to an AWS service. Absent when the user brings the VPC. */
+  readonly reaches?: (service: string) => boolean;
 }

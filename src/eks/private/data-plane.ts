@@ -2,13 +2,14 @@ import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { CfnFargateProfile } from 'aws-cdk-lib/aws-eks';
 import { CfnWaitConditionHandle } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
+import type { AmiFamily } from '../../ami/ami-family';
 import type { Layout } from '../../cluster/private/layout';
 import type { NodeGroup } from '../../node-group/node-group';
 import { type Taint, TaintEffect } from '../../node-group/node-options';
 import type { NodeGroupSpec } from '../../node-group/private/spec';
 import type { Part } from '../../part/private/part';
 import { fail, warn } from '../../private/errors';
-import type { FargateProfileOptions } from '../workload-options';
+import type { FargateProfileOptions, FargateSelector } from '../workload-options';
 import { AccessEntries } from './access-entries';
 import { Addons } from './addons';
 import { AutoScalingNodeGroup } from './auto-scaling-node-group';
@@ -30,11 +31,17 @@ export interface DataPlaneProps {
   readonly hasOtherNodes: boolean;
 }
 
+type GroupListener = (spec: NodeGroupSpec, part: Part) => void;
+
 /** Everything that follows an EKS control plane, and the order that it comes in. It is the NodeSupport part's content. */
 export class DataPlane extends Construct {
   public readonly roles: NodeRoles;
   public readonly addons: Addons;
   public readonly access: AccessEntries;
+  /** Those of every profile so far. */
+  public readonly fargateSelectors: FargateSelector[] = [];
+  private readonly groups: Array<[NodeGroupSpec, Part]> = [];
+  private readonly listeners: GroupListener[] = [];
   private runner?: 'tainted' | 'open';
   private lastFargateProfile?: CfnFargateProfile;
 
@@ -64,19 +71,33 @@ export class DataPlane extends Construct {
 
   public addNodeGroup(part: Part, spec: NodeGroupSpec): NodeGroup {
     const { context, network } = this.props;
-    if (spec.system === 'windows') {
-      if (context.ipv6) {
-        fail(part.scope, `amiFamily ${spec.amiFamily} does not work in an IPv6 cluster; use a Linux family`);
-      }
-      this.addons.supportWindows();
-    }
+    if (spec.system === 'windows') this.supportWindows(part.scope, spec.amiFamily);
     part.dependOn(this.part, context.controlPlane, context.support.part, network);
     const Group = spec.options.selfManaged ? AutoScalingNodeGroup : ManagedNodeGroup;
     const group = new Group(part, { context, roles: this.roles, spec });
 
     const startsWithLinuxNodes = spec.system !== 'windows' && (spec.options.desiredSize ?? spec.minSize) !== 0;
     if (startsWithLinuxNodes) this.runAddonsAfter(part, spec.taints.some(repelsCoreDns) ? 'tainted' : 'open');
+    this.groups.push([spec, part]);
+    for (const listener of this.listeners) listener(spec, part);
     return group;
+  }
+
+  public get hasOtherNodes(): boolean {
+    return this.props.hasOtherNodes;
+  }
+
+  /** Tells the listener of every group, whether it is added before this call or after. */
+  public onNodeGroup(listener: GroupListener): void {
+    this.listeners.push(listener);
+    for (const [spec, part] of this.groups) listener(spec, part);
+  }
+
+  /** An error names `scope`. */
+  public supportWindows(scope: Construct, family: AmiFamily): void {
+    if (this.props.context.ipv6)
+      fail(scope, `amiFamily ${family} does not work in an IPv6 cluster; use a Linux family`);
+    this.addons.supportWindows();
   }
 
   public addFargateProfile(name: string, options: FargateProfileOptions): CfnFargateProfile {
@@ -84,6 +105,7 @@ export class DataPlane extends Construct {
     // EKS works on one profile of a cluster at a time.
     if (this.lastFargateProfile) profile.addResourceDependency(this.lastFargateProfile);
     this.lastFargateProfile = profile;
+    this.fargateSelectors.push(...options.selectors);
     if (options.selectors.some(selectsCoreDns)) this.runAddonsAfter(this.part, 'open');
     return profile;
   }

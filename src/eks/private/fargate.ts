@@ -61,13 +61,28 @@ export function createFargateProfile(
   });
 }
 
-export function selectsCoreDns({ kubernetesNamespace, labels = {} }: FargateSelector): boolean {
-  const pattern = kubernetesNamespace
+export function selectsCoreDns(selector: FargateSelector): boolean {
+  return selectsPod(selector, 'kube-system', COREDNS_LABELS);
+}
+
+export function selectsPod(
+  { kubernetesNamespace, labels = {} }: FargateSelector,
+  podNamespace: string,
+  podLabels: Record<string, string>,
+): boolean {
+  return (
+    matches(kubernetesNamespace, podNamespace) &&
+    Object.entries(labels).every(([key, value]) =>
+      Object.entries(podLabels).some(([podKey, podValue]) => matches(key, podKey) && matches(value, podValue)),
+    )
+  );
+}
+
+/** A selector's text may hold `*` and `?`. */
+function matches(wildcards: string, text: string): boolean {
+  const pattern = wildcards
     .replace(/[^\w*?-]/g, '\\$&')
     .replaceAll('*', '.*')
     .replaceAll('?', '.');
-  return (
-    new RegExp(`^${pattern}$`).test('kube-system') &&
-    Object.entries(labels).every(([key, value]) => COREDNS_LABELS[key] === value)
-  );
+  return new RegExp(`^${pattern}$`).test(text);
 }

@@ -37,18 +37,26 @@ export class NodeRoles {
     private readonly sharedScope: Construct,
   ) {}
 
-  /** A group's own role has its entry beside it. A supplied role's entry outlives any one group. */
   public forGroup(scope: Construct, spec: NodeGroupSpec): NodeIdentity {
-    const windows = spec.system === 'windows';
-    const supplied = spec.options.role;
+    return this.forNodes(scope, `the node group '${spec.name}'`, spec.system === 'windows', spec.options);
+  }
+
+  /** An own role has its entry beside it. A supplied role's entry outlives any one user. Messages quote `owner`. */
+  public forNodes(
+    scope: Construct,
+    owner: string,
+    windows: boolean,
+    options: Pick<NodeGroupSpec['options'], 'role' | 'roleOptions'>,
+  ): NodeIdentity {
+    const supplied = options.role;
     if (supplied) {
       const { arn, name } = this.admit(scope, supplied, windows);
       return { role: supplied, roleArn: arn, roleName: name, prerequisites: [] };
     }
     // An entry's type cannot change and a role has only one entry, so going to or from Windows takes a new role.
     const prefix = windows ? 'Windows' : '';
-    const role = this.create(scope, `${prefix}Role`, spec.options.roleOptions);
-    this.owners.set(role, spec.name);
+    const role = this.create(scope, `${prefix}Role`, options.roleOptions);
+    this.owners.set(role, owner);
     const entry = this.entry(scope, `${prefix}AccessEntry`, role.roleArn, windows);
     return { role, roleArn: role.roleArn, roleName: role.roleName, prerequisites: entry ? [role, entry] : [role] };
   }
@@ -74,7 +82,7 @@ export class NodeRoles {
     if (owner) {
       fail(
         scope,
-        `role belongs to the node group '${owner}', and would be deleted with that group; give both groups a role from addNodeRole()`,
+        `role belongs to ${owner}, and would be deleted with it; give both a role from addNodeRole()`,
       );
     }
     const key = keyFor(this.sharedScope, role.roleArn);

@@ -25,10 +25,13 @@ export interface Joining {
   readonly afterwards?: string[];
 }
 
-type Writer = (scope: IConstruct, spec: NodeGroupSpec, joining?: Joining) => string | undefined;
+/** A node group, or a node pool. */
+type Nodes = Pick<NodeGroupSpec, 'options' | 'system' | 'amiFamily' | 'hardware' | 'version'>;
+
+type Writer = (scope: IConstruct, spec: Nodes, joining?: Joining) => string | undefined;
 
 /** Undefined when there is nothing to say. */
-export function eksUserData(scope: IConstruct, spec: NodeGroupSpec, joining?: Joining): string | undefined {
+export function eksUserData(scope: IConstruct, spec: Nodes, joining?: Joining): string | undefined {
   const { options, system, amiFamily } = spec;
   if (system !== 'al2023') {
     refuseOptions(scope, options, ['nodeConfig', 'kubeletConfig'], `is for AL2023, not ${amiFamily}; leave it out`);
@@ -55,7 +58,7 @@ export function certificateCopies({ system, options }: NodeGroupSpec, joining: J
 }
 
 /** Bottlerocket has this on by default from 1.32. Setting it here for older groups would roll them. */
-function warnAboutNeuronDevices(scope: IConstruct, { hardware, version, options }: NodeGroupSpec): void {
+function warnAboutNeuronDevices(scope: IConstruct, { hardware, version, options }: Nodes): void {
   const setting = 'device-ownership-from-security-context';
   const stated = Object(options.bottlerocketSettings?.kubernetes)[setting] !== undefined;
   if (hardware.accelerator !== 'neuron' || stated || minorDistance(version.minor, '1.32') >= 0) return;

@@ -4,15 +4,20 @@ import { Aws, Stack } from 'aws-cdk-lib/core';
 import type { IConstruct } from 'constructs';
 import { actionsOf } from '../../private/iam';
 
-const SERVICE_LINKED_ROLE = 'role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling';
+const AUTO_SCALING_ROLE = 'role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling';
+
+/** Auto Scaling launches the nodes of every kind of group. */
+export function admitAutoScaling(scope: IConstruct, key: IKey): void {
+  admitServiceRole(scope, key, AUTO_SCALING_ROLE);
+}
 
 /**
- * Auto Scaling launches every kind of node, and only the key's own policy can let it use the key. The statements name no
- * group, so any number of groups gives the same policy. An imported key takes none.
+ * Only the key's own policy can let a service-linked role use the key. The statements name no group or pool, so any number
+ * of those gives the same policy. An imported key takes none.
  */
-export function admitAutoScaling(scope: IConstruct, key: IKey): void {
-  // KMS refuses a principal that does not exist, and the role appears only with the account's first group.
-  const role = { 'aws:PrincipalArn': `arn:${Aws.PARTITION}:iam::${Stack.of(scope).account}:${SERVICE_LINKED_ROLE}` };
+export function admitServiceRole(scope: IConstruct, key: IKey, path: string): void {
+  // KMS refuses a principal that does not exist, and the role appears only when the account first uses its service.
+  const role = { 'aws:PrincipalArn': `arn:${Aws.PARTITION}:iam::${Stack.of(scope).account}:${path}` };
   const admit = (actions: string, conditions: object = {}): unknown =>
     key.addToResourcePolicy(
       new PolicyStatement({

@@ -23,6 +23,7 @@ export function blockDevices(
   system: OperatingSystem,
   disk: DiskOptions = {},
   additional: DiskOptions[] = [],
+  admitLauncher = admitAutoScaling,
 ): Mapping[] {
   const mappings = [
     mapping(scope, 'disk', disk.deviceName ?? MAIN_DEVICES[system], disk),
@@ -36,6 +37,7 @@ export function blockDevices(
       );
     }),
   ];
+  for (const { encryptionKey } of [disk, ...additional]) if (encryptionKey) admitLauncher(scope, encryptionKey);
   const devices = mappings.map((each) => each.deviceName);
   const repeated = devices.find((device, index) => devices.indexOf(device) !== index);
   if (repeated) fail(scope, `two disks have the deviceName '${repeated}'; give each its own`);
@@ -69,7 +71,6 @@ function mapping(scope: IConstruct, prop: string, deviceName: string, disk: Disk
   if (disk.encrypted === false) {
     refuseOptions(scope, disk, ['encryptionKey'], `of ${prop} contradicts encrypted: false; leave one out`);
   }
-  if (disk.encryptionKey) admitAutoScaling(scope, disk.encryptionKey);
   return {
     deviceName,
     ebs: {

@@ -13,7 +13,7 @@ const EKS_DOMAIN = /(^|\.)eks\.amazonaws\.com\//;
 const MAX_MANAGED_TAINTS = 50;
 const MAX_MANAGED_KEY = 63;
 
-function checkKey(scope: IConstruct, what: string, key: string): void {
+export function checkKey(scope: IConstruct, what: string, key: string): void {
   const [name, prefix, ...rest] = key.split('/').reverse();
   if (
     !SEGMENT.test(name) ||
@@ -27,7 +27,7 @@ function checkKey(scope: IConstruct, what: string, key: string): void {
   }
 }
 
-function checkValue(scope: IConstruct, what: string, key: string, value: string | undefined): void {
+export function checkValue(scope: IConstruct, what: string, key: string, value: string | undefined): void {
   if (isKnown(value) && value !== '' && (typeof value !== 'string' || !SEGMENT.test(value))) {
     fail(
       scope,

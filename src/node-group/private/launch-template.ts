@@ -1,6 +1,7 @@
 import { CfnLaunchTemplate } from 'aws-cdk-lib/aws-ec2';
 import { Fn, Tokenization } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
+import type { OperatingSystem } from '../../ami/private/catalog';
 import { NodeGroupResource } from '../../contract/deployed';
 import { fail } from '../../private/errors';
 import { tagList } from '../../private/tags';
@@ -36,16 +37,11 @@ export function createLaunchTemplate(scope: Construct, props: LaunchTemplateProp
   const { spec } = props;
   const { options } = spec;
   const tags = tagList({ Name: `${props.clusterName}-${spec.name}`, ...options.instanceTags });
-  const podsUseNodeRole = (options.roleOptions?.wellKnownPolicies ?? []).length > 0;
   const access = remoteAccess(scope, props.clusterName, spec);
   return new CfnLaunchTemplate(scope, NodeGroupResource.LAUNCH_TEMPLATE, {
     launchTemplateData: {
       blockDeviceMappings: blockDevices(scope, spec.system, options.disk, options.additionalDisks),
-      metadataOptions: {
-        httpEndpoint: 'enabled',
-        httpTokens: options.requireImdsv2 === false ? 'optional' : 'required',
-        httpPutResponseHopLimit: options.metadataHopLimit ?? (podsUseNodeRole || spec.system === 'windows' ? 2 : 1),
-      },
+      metadataOptions: metadataOptions(options, spec.system),
       securityGroupIds: [
         ...props.securityGroupIds,
         ...(options.securityGroups ?? []).map((group) => group.securityGroupId),
@@ -67,6 +63,18 @@ export function createLaunchTemplate(scope: Construct, props: LaunchTemplateProp
   });
 }
 
+export function metadataOptions(
+  options: Pick<NodeGroupOptions, 'requireImdsv2' | 'metadataHopLimit' | 'roleOptions'>,
+  system: OperatingSystem,
+): CfnLaunchTemplate.MetadataOptionsProperty {
+  const podsUseNodeRole = (options.roleOptions?.wellKnownPolicies ?? []).length > 0;
+  return {
+    httpEndpoint: 'enabled',
+    httpTokens: options.requireImdsv2 === false ? 'optional' : 'required',
+    httpPutResponseHopLimit: options.metadataHopLimit ?? (podsUseNodeRole || system === 'windows' ? 2 : 1),
+  };
+}
+
 /** By how many bytes the user data is over EC2's limit. A token counts as a short value. */
 export function userDataExcess(userData: string, reserve: number): number {
   const literal = Tokenization.reverseString(userData).mapTokens({ mapToken: () => 'x'.repeat(64) });
@@ -74,6 +82,11 @@ export function userDataExcess(userData: string, reserve: number): number {
 }
 
 function encodeUserData(scope: Construct, userData: string, reserve = 0): string {
+  checkUserDataSize(scope, userData, reserve);
+  return Fn.base64(userData);
+}
+
+export function checkUserDataSize(scope: Construct, userData: string, reserve: number): void {
   const excess = userDataExcess(userData, reserve);
   if (excess > 0) {
     fail(
@@ -81,7 +94,6 @@ function encodeUserData(scope: Construct, userData: string, reserve = 0): string
       `the user data takes about ${MAX_USER_DATA_BYTES + excess} bytes, and EC2's limit is ${MAX_USER_DATA_BYTES}; shorten the commands, or have them fetch a script`,
     );
   }
-  return Fn.base64(userData);
 }
 
 function capacityReservation(value?: string): CfnLaunchTemplate.CapacityReservationSpecificationProperty | undefined {

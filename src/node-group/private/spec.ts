@@ -52,10 +52,7 @@ export function resolveNodeGroup(
   options: NodeGroupOptions,
   cluster: ClusterDefaults,
 ): NodeGroupSpec {
-  const amiFamily = options.amiFamily ?? AmiFamily.AL2023;
-  if (!Object.values(AmiFamily).includes(amiFamily)) {
-    fail(scope, `amiFamily ${JSON.stringify(amiFamily)} is unknown; use one of ${Object.values(AmiFamily).join(', ')}`);
-  }
+  const amiFamily = checkNodeOptions(scope, options);
   const instanceTypes = options.instanceTypes?.map(String) ?? (options.launchTemplate ? [] : [DEFAULT_INSTANCE_TYPE]);
   if (options.instanceTypes?.length === 0 || new Set(instanceTypes).size < instanceTypes.length) {
     fail(
@@ -63,16 +60,8 @@ export function resolveNodeGroup(
       `instanceTypes is [${instanceTypes.join(', ')}]; name each type once, or leave it out for ${DEFAULT_INSTANCE_TYPE}`,
     );
   }
-  if (options.customImage !== undefined) {
-    checkImageId(scope, 'customImage', options.customImage);
-    refuseOptions(scope, options, ['release'], 'has no meaning with customImage; leave one of them out');
-  }
   checkSuppliedRole(scope, options, 'role', 'roleOptions');
-  checkLabelsAndTaints(scope, options.labels ?? {}, options.taints ?? []);
   checkTags(scope, 'tags', options.tags);
-  checkTags(scope, 'instanceTags', options.instanceTags);
-  checkInteger(scope, 'maxPods', options.maxPods, 1);
-  checkInteger(scope, 'metadataHopLimit', options.metadataHopLimit, 1, 64);
   checkInteger(scope, 'update.maxUnavailable', options.update?.maxUnavailable, 1, 100);
   checkInteger(scope, 'update.maxUnavailablePercentage', options.update?.maxUnavailablePercentage, 1, 100);
 
@@ -91,6 +80,23 @@ export function resolveNodeGroup(
     vpc: cluster.vpc,
     subnetIds: selectSubnets(scope, cluster.vpc, 'subnets', options.subnets).subnetIds,
   };
+}
+
+/** Checks the options that a node pool has too, and gives the family. */
+export function checkNodeOptions(scope: IConstruct, options: NodeGroupOptions): AmiFamily {
+  const amiFamily = options.amiFamily ?? AmiFamily.AL2023;
+  if (!Object.values(AmiFamily).includes(amiFamily)) {
+    fail(scope, `amiFamily ${JSON.stringify(amiFamily)} is unknown; use one of ${Object.values(AmiFamily).join(', ')}`);
+  }
+  if (options.customImage !== undefined) {
+    checkImageId(scope, 'customImage', options.customImage);
+    refuseOptions(scope, options, ['release'], 'has no meaning with customImage; leave one of them out');
+  }
+  checkLabelsAndTaints(scope, options.labels ?? {}, options.taints ?? []);
+  checkTags(scope, 'instanceTags', options.instanceTags);
+  checkInteger(scope, 'maxPods', options.maxPods, 1);
+  checkInteger(scope, 'metadataHopLimit', options.metadataHopLimit, 1, 64);
+  return amiFamily;
 }
 
 function resolveSizes(scope: IConstruct, options: NodeGroupOptions): { minSize: number; maxSize: number } {

@@ -23,7 +23,7 @@ function valuesIn(scope: Construct, file: string): Tree[] {
 }
 
 /** As Helm merges files: mappings key by key, and anything else whole. A null stays, to remove the chart's default. */
-function merged(earlier: Tree, later: Tree): Tree {
+export function merged(earlier: Tree, later: Tree): Tree {
   const overrides = Object.entries(later)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => [key, isMapping(value) && isMapping(earlier[key]) ? merged(earlier[key], value) : value]);

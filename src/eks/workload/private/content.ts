@@ -43,6 +43,17 @@ export function isRetained(scope: Construct, policy: RemovalPolicy | undefined):
   return policy !== RemovalPolicy.DESTROY;
 }
 
+export function timeoutSeconds(scope: Construct, timeout = DEFAULT_TIMEOUT): number {
+  const seconds = timeout.isUnresolved() ? NaN : Math.ceil(timeout.toSeconds({ integral: false }));
+  if (!(seconds >= 1 && seconds <= MAX_TIMEOUT_MINUTES * 60)) {
+    fail(
+      scope,
+      `timeout must be from 1 second to ${MAX_TIMEOUT_MINUTES} minutes, as a Lambda function does the waiting, got ${timeout.toHumanString()}`,
+    );
+  }
+  return seconds;
+}
+
 interface Request {
   readonly type: string;
   readonly properties: object;
@@ -52,14 +63,7 @@ interface Request {
 export function addContent(scope: Construct, props: ContentProps, requests: { claim: Request; apply: Request }): void {
   const workloads = workloadsOf(scope, props.cluster);
   const { support } = workloads;
-  const timeout = props.timeout ?? DEFAULT_TIMEOUT;
-  const seconds = timeout.isUnresolved() ? NaN : Math.ceil(timeout.toSeconds({ integral: false }));
-  if (!(seconds >= 1 && seconds <= MAX_TIMEOUT_MINUTES * 60)) {
-    fail(
-      scope,
-      `timeout must be from 1 second to ${MAX_TIMEOUT_MINUTES} minutes, as a Lambda function does the waiting, got ${timeout.toHumanString()}`,
-    );
-  }
+  const seconds = timeoutSeconds(scope, props.timeout);
   // CloudFormation refuses to change a resource's service token, so another cluster takes other resources.
   const suffix = workloads.partOf(scope) ? '' : shortHash(support.node.path);
   const claim = support.request(scope, `Claim${suffix}`, requests.claim.type, seconds, requests.claim.properties);

@@ -42,8 +42,9 @@ export interface WorkloadSupportProps {
 export class WorkloadSupport extends Construct {
   public readonly role: Role;
   public readonly handler: CfnFunction;
+  /** For a grant in another stack. */
+  public readonly roleName: string;
   private readonly serviceToken: string;
-  private readonly roleName: string;
   /** Once this exists, the function works. */
   private readonly ready: CfnResource;
 

@@ -5,6 +5,7 @@ import type { ControllerManifest } from '../../../contract/controllers';
 import type { NodePoolManifest } from '../../../contract/node-pools';
 import type { ContentManifest } from '../../../contract/workloads';
 import type { Part } from '../../../part/private/part';
+import { isKnown } from '../../../private/checks';
 import { fail } from '../../../private/errors';
 import { topLevelStack } from '../../../private/stacks';
 import type { EksClusterBase } from '../../eks-cluster-base';
@@ -33,6 +34,7 @@ export class Workloads {
   public readonly controllers: ControllerManifest[] = [];
   public readonly nodePools: NodePoolManifest[] = [];
   private readonly names = new Map<string, string>();
+  private readonly poolNames = new Map<string, string>();
   private readonly parts: Part[] = [];
   private readonly contents: Content[] = [];
   private readonly claimed = new Map<string, { readonly by: Construct; readonly content: string }>();
@@ -76,7 +78,24 @@ export class Workloads {
     return scope;
   }
 
-  /** The workload that holds a construct, if one does. */
+  /** Adds the part of one of Karpenter's node pools. */
+  public addPool(name: string, karpenter: Part): Part {
+    if (isKnown(name) && !/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(name)) {
+      fail(
+        this.cluster,
+        `node pool name ${JSON.stringify(name)} is not a Kubernetes name; use up to 63 lower-case letters, digits and '-', starting and ending with a letter or digit`,
+      );
+    }
+    checkPartName(this.cluster, 'node pool', name, this.poolNames);
+    this.poolNames.set(name, name);
+    const { _context: context, _layout: layout } = this.cluster;
+    const part = layout.addPart('node-pool', name);
+    part.dependOn(karpenter, context.controlPlane, context.support.part, this.props.network);
+    this.parts.push(part);
+    return part;
+  }
+
+  /** The workload or the node pool that holds a construct, if one does. */
   public partOf(construct: Construct): Part | undefined {
     const { scopes } = construct.node;
     return this.parts.find(({ scope }) => scopes.includes(scope));

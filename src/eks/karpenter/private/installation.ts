@@ -1,0 +1,172 @@
+import { CfnInstanceProfile, type IRole, ManagedPolicy } from 'aws-cdk-lib/aws-iam';
+import { Construct } from 'constructs';
+import { isTree } from '../../../common/records';
+import type { Part } from '../../../part/private/part';
+import { checkInteger, isKnown } from '../../../private/checks';
+import { fail } from '../../../private/errors';
+import { acknowledgeWildcards } from '../../../private/findings';
+import { checkSuppliedRole } from '../../../roles/private/roles';
+import { addControllerPart, type ControllerPart } from '../../controllers/private/controller';
+import type { EksClusterBase } from '../../eks-cluster-base';
+import { associate, existingOidcProvider, webIdentityRole } from '../../private/pod-roles';
+import { HelmChart } from '../../workload/helm-chart';
+import { Karpenter, type KarpenterOptions } from '../karpenter';
+import type { NodePool } from '../node-pool';
+import type { NodePoolOptions } from '../node-pool-options';
+import { placeController } from './hosts';
+import { createInterruptionQueue } from './interruptions';
+import { checkIsolation } from './isolation';
+import { controllerStatements } from './policy';
+import { Pool, type PoolHost } from './pool';
+import { ACCOUNT, controllerValues } from './values';
+import { karpenterVersion, warnAboutVersion } from './versions';
+
+const REPOSITORY = 'oci://public.ecr.aws/karpenter';
+
+export function addKarpenter(cluster: EksClusterBase, options: KarpenterOptions): Karpenter {
+  if (cluster._context.autoMode) {
+    fail(
+      cluster,
+      "Auto Mode runs a Karpenter of its own and owns the NodePool CRD, which a second one would overwrite; leave out addKarpenter() and declare Auto Mode's NodePools in a KubernetesManifest, or turn autoMode off",
+    );
+  }
+  if (!isKnown(cluster.clusterName)) {
+    fail(
+      cluster,
+      "Karpenter's IAM policy has the cluster's name in its condition keys, so clusterName cannot be a token; write it out",
+    );
+  }
+  const version = karpenterVersion(cluster, cluster.version.minor, options.chartVersion);
+  return new Installation(cluster, addControllerPart(cluster, 'karpenter', version), version, options);
+}
+
+/** The controller's workload: the roles, the queue and the two charts. */
+class Installation extends Karpenter {
+  public readonly role: IRole;
+  public readonly nodeRole: IRole;
+  private readonly part: Part;
+  private readonly host: PoolHost;
+  private readonly pools: NodePool[] = [];
+
+  public constructor(
+    private readonly cluster: EksClusterBase,
+    { part, scope }: ControllerPart,
+    public readonly version: string,
+    private readonly options: KarpenterOptions,
+  ) {
+    super(scope, 'Default');
+    this.part = part;
+    this.validate();
+    const isolated = checkIsolation(this, cluster, options);
+    const { clusterName } = cluster;
+
+    // Karpenter could make the profile itself, but not without internet access, and it could leave one behind.
+    const nodes = new Construct(this, 'Nodes');
+    const { nodeRole: role, nodeRoleOptions: roleOptions } = options;
+    const identity = cluster._dataPlane.roles.forNodes(nodes, "Karpenter's stack", false, { role, roleOptions });
+    this.nodeRole = identity.role;
+    const profile = new CfnInstanceProfile(nodes, 'Profile', { roles: [identity.roleName] });
+
+    const queue = options.interruptionQueue === false ? undefined : createInterruptionQueue(this);
+    const controller = new Construct(this, 'Controller');
+    this.role = this.createRole(controller);
+    const statements = controllerStatements({ clusterName, nodeRoleArn: identity.roleArn, queueArn: queue?.attrArn });
+    // A managed policy leaves the role's room for inline ones to the pools that need more.
+    const policy = new ManagedPolicy(controller, 'Policy', { roles: [this.role], statements });
+    acknowledgeWildcards(
+      policy,
+      statements,
+      "Karpenter makes its instances at run time. Conditions on tags keep its changes to this cluster's, and the reads take no resource.",
+    );
+
+    const values = controllerValues(options, {
+      clusterName,
+      roleArn: this.role.roleArn,
+      queueName: queue?.attrQueueName,
+      isolated,
+    });
+    this.install(values, [nodes, controller]);
+    placeController(this, part, cluster._dataPlane, values, options.irsa ?? false);
+
+    this.host = {
+      cluster,
+      version,
+      nodeRole: this.nodeRole,
+      nodeRoleOptions: roleOptions,
+      instanceProfile: part.share('InstanceProfile', profile.ref),
+      controllerRoleName: part.share('ControllerRoleName', this.role.roleName),
+    };
+  }
+
+  public get nodePools(): NodePool[] {
+    return [...this.pools];
+  }
+
+  public addNodePool(name: string, options: NodePoolOptions = {}): NodePool {
+    const pool = new Pool(this.cluster._workloads.addPool(name, this.part), name, options, this.host);
+    this.pools.push(pool);
+    return pool;
+  }
+
+  private validate(): void {
+    const { options } = this;
+    warnAboutVersion(this, this.version, this.cluster.version.minor);
+    checkInteger(this, 'replicas', options.replicas, 1);
+    checkSuppliedRole(this, options, 'nodeRole', 'nodeRoleOptions');
+    if (options.values !== undefined && !(isTree(options.values) && isKnown(options.values))) {
+      fail(this, 'values must be a mapping; only what it holds may be tokens');
+    }
+    const account: unknown = Object(options.values?.serviceAccount).name;
+    if (account !== undefined && account !== ACCOUNT.serviceAccount) {
+      fail(
+        this,
+        `values renames the service account, and the controller's role is for '${ACCOUNT.serviceAccount}'; leave out serviceAccount.name`,
+      );
+    }
+    if (isKnown(options.imageRepository) && /:\/\/|@|:[^/]*$/.test(options.imageRepository)) {
+      fail(
+        this,
+        "imageRepository must be a registry and a path, with no scheme, login, tag or digest, such as 'registry.example.com/karpenter/controller'",
+      );
+    }
+  }
+
+  /** Both kinds have one logical id, so the role outlives a change of `irsa`. */
+  private createRole(scope: Construct): IRole {
+    const { cluster } = this;
+    const { irsa, roleOptions } = this.options;
+    if (irsa) {
+      cluster._bindings.addServiceAccount(this, `${ACCOUNT.kubernetesNamespace}:${ACCOUNT.serviceAccount}`);
+      return webIdentityRole(scope, existingOidcProvider(cluster._oidcProvider(this).issuerUrl), ACCOUNT, roleOptions);
+    }
+    const { role, association } = associate(scope, cluster.clusterName, { ...ACCOUNT, roleOptions });
+    cluster._bindings.add(this, association);
+    return role;
+  }
+
+  /** Helm never upgrades a chart's `crds` folder, so the CRDs come from their own chart. */
+  private install(values: Record<string, unknown>, prerequisites: Construct[]): HelmChart {
+    const { chartRepository, timeout, revision } = this.options;
+    const common = {
+      cluster: this.cluster,
+      repository: chartRepository ?? REPOSITORY,
+      version: this.version,
+      kubernetesNamespace: ACCOUNT.kubernetesNamespace,
+      createNamespace: false,
+      waitUntilReady: true,
+      timeout,
+      revision,
+    };
+    const crds = new HelmChart(this, 'Crds', {
+      ...common,
+      chart: 'karpenter-crd',
+      // Deleting a CRD deletes every pool and its nodes. This stops a `helm uninstall` by hand too.
+      values: { additionalAnnotations: { 'helm.sh/resource-policy': 'keep' } },
+    });
+    // Here and not on the controller's chart, to give IAM and EKS a moment before the first pod starts.
+    crds.node.addDependency(...prerequisites);
+    const chart = new HelmChart(this, 'Chart', { ...common, chart: 'karpenter', skipCrds: true, values });
+    chart.node.addDependency(crds);
+    return chart;
+  }
+}
