@@ -80,10 +80,7 @@ export class NodeRoles {
   public admit(scope: Construct, role: IRole, windows: boolean): SharedRole {
     const owner = this.owners.get(role);
     if (owner) {
-      fail(
-        scope,
-        `role belongs to ${owner}, and would be deleted with it; give both a role from addNodeRole()`,
-      );
+      fail(scope, `role belongs to ${owner}, and would be deleted with it; give both a role from addNodeRole()`);
     }
     const key = keyFor(this.sharedScope, role.roleArn);
     let shared = this.shared.get(key);

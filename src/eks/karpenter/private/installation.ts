@@ -7,6 +7,7 @@ import { fail } from '../../../private/errors';
 import { acknowledgeWildcards } from '../../../private/findings';
 import { checkSuppliedRole } from '../../../roles/private/roles';
 import { addControllerPart, type ControllerPart } from '../../controllers/private/controller';
+import { addGuard } from '../../controllers/private/guard';
 import type { EksClusterBase } from '../../eks-cluster-base';
 import { associate, existingOidcProvider, webIdentityRole } from '../../private/pod-roles';
 import { HelmChart } from '../../workload/helm-chart';
@@ -67,7 +68,8 @@ class Installation extends Karpenter {
     this.nodeRole = identity.role;
     const profile = new CfnInstanceProfile(nodes, 'Profile', { roles: [identity.roleName] });
 
-    const queue = options.interruptionQueue === false ? undefined : createInterruptionQueue(this);
+    const interruptions = options.interruptionQueue === false ? undefined : new Construct(this, 'Interruptions');
+    const queue = interruptions && createInterruptionQueue(interruptions);
     const controller = new Construct(this, 'Controller');
     this.role = this.createRole(controller);
     const statements = controllerStatements({ clusterName, nodeRoleArn: identity.roleArn, queueArn: queue?.attrArn });
@@ -85,7 +87,12 @@ class Installation extends Karpenter {
       queueName: queue?.attrQueueName,
       isolated,
     });
-    this.install(values, [nodes, controller]);
+    const chart = this.install(values, [nodes, controller]);
+    addGuard(this, cluster, {
+      controller: 'karpenter',
+      timeout: options.timeout,
+      protects: [chart, ...(interruptions ? [interruptions] : [])],
+    });
     placeController(this, part, cluster._dataPlane, values, options.irsa ?? false);
 
     this.host = {

@@ -9,6 +9,7 @@ import { connectionsIn } from '../../../private/connections';
 import { acknowledgeWildcards } from '../../../private/findings';
 import type { RoleOptions } from '../../../roles/role-options';
 import type { KubernetesVersion } from '../../../versions/kubernetes-version';
+import { addGuard } from '../../controllers/private/guard';
 import type { EksClusterBase } from '../../eks-cluster-base';
 import { KubernetesManifest } from '../../workload/kubernetes-manifest';
 import { NodePool } from '../node-pool';
@@ -75,7 +76,13 @@ export class Pool extends NodePool {
       timeout: options.timeout ?? DEFAULT_TIMEOUT,
       revision: options.revision,
     });
-    manifest.node.addDependency(nodes, versionCheck);
+    const guard = addGuard(this, cluster, {
+      controller: 'karpenter',
+      nodePool: nodePoolName,
+      timeout: options.timeout,
+      protects: [nodes],
+    });
+    manifest.node.addDependency(guard, versionCheck);
 
     part.output(NodePoolOutput.VERSION, spec.version.minor);
     for (const image of images) part.output(imageOutput(image.manifest.architecture), image.imageId);
