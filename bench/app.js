@@ -15,10 +15,12 @@ function newVpc(stack, props) {
 }
 
 function kubeStacks(app, groups, manifests) {
-  const { EksCluster, KubernetesManifest, KubernetesVersion } = require('../lib');
+  const { EksCluster, KubernetesVersion } = require('../lib');
   const cluster = new EksCluster(app, 'Cluster', { version: KubernetesVersion.of(VERSION), adminRoleArns: [ADMIN] });
   for (const { name, labels } of groups) cluster.addNodeGroup(name, { ...SIZE, labels });
-  const workload = manifests.length > 0 && cluster.addWorkload('app');
+  if (manifests.length === 0) return;
+  const { KubernetesManifest } = require('../lib');
+  const workload = cluster.addWorkload('app');
   for (const object of manifests) {
     new KubernetesManifest(workload, object.metadata.name, { cluster, objects: [object] });
   }
@@ -27,6 +29,22 @@ function kubeStacks(app, groups, manifests) {
 function kubectlLayer(stack) {
   const { KubectlV35Layer } = require('@aws-cdk/lambda-layer-kubectl-v35');
   return new KubectlV35Layer(stack, 'Kubectl');
+}
+
+/** With the settings that a group has by default in this library. */
+function launchTemplateSpec(stack, cluster, name) {
+  const { CfnLaunchTemplate } = require('aws-cdk-lib/aws-ec2');
+  const ebs = { deleteOnTermination: true, encrypted: true, volumeSize: 80, volumeType: 'gp3' };
+  const tags = [{ key: 'Name', value: `Cluster-${name}` }];
+  const template = new CfnLaunchTemplate(stack, `Template-${name}`, {
+    launchTemplateData: {
+      blockDeviceMappings: [{ deviceName: '/dev/xvda', ebs }],
+      metadataOptions: { httpEndpoint: 'enabled', httpTokens: 'required', httpPutResponseHopLimit: 1 },
+      securityGroupIds: [cluster.clusterSecurityGroupId],
+      tagSpecifications: ['instance', 'volume', 'network-interface'].map((resourceType) => ({ resourceType, tags })),
+    },
+  });
+  return { id: template.ref, version: template.attrLatestVersionNumber };
 }
 
 /** aws-eks and aws-eks-v2 differ only in the cluster's properties. */
@@ -44,7 +62,10 @@ function oneStack(eks, app, groups, manifests, propsIn) {
   ]);
   for (const addonName of ADDONS) new eks.Addon(stack, addonName, { cluster, addonName });
   const amiType = eks.NodegroupAmiType.AL2023_X86_64_STANDARD;
-  for (const { name, labels } of groups) cluster.addNodegroupCapacity(name, { ...SIZE, labels, amiType });
+  for (const { name, labels, hasLaunchTemplate } of groups) {
+    const template = hasLaunchTemplate && { launchTemplateSpec: launchTemplateSpec(stack, cluster, name) };
+    cluster.addNodegroupCapacity(name, { ...SIZE, labels, amiType, ...template });
+  }
   for (const object of manifests) cluster.addManifest(object.metadata.name, object);
 }
 
@@ -54,6 +75,11 @@ function awsEksV2(app, groups, manifests) {
     defaultCapacityType: eks.DefaultCapacityType.NODEGROUP,
     kubectlProviderOptions: manifests.length > 0 ? { kubectlLayer: kubectlLayer(stack) } : undefined,
   }));
+}
+
+function awsEksV2WithTemplates(app, groups, manifests) {
+  const withTemplates = groups.map((group) => ({ ...group, hasLaunchTemplate: true }));
+  awsEksV2(app, withTemplates, manifests);
 }
 
 function awsEks(app, groups, manifests) {
@@ -97,7 +123,13 @@ function bareL1(app, groups) {
   }
 }
 
-const BUILDERS = { 'cdk-kube-stacks': kubeStacks, 'aws-eks-v2': awsEksV2, 'aws-eks': awsEks, 'bare L1': bareL1 };
+const BUILDERS = {
+  'cdk-kube-stacks': kubeStacks,
+  'aws-eks-v2': awsEksV2,
+  'aws-eks-v2 with launch templates': awsEksV2WithTemplates,
+  'aws-eks': awsEks,
+  'bare L1': bareL1,
+};
 
 const [builder, count, firstLabel, manifestCount = 0] = process.argv.slice(2);
 const groups = Array.from({ length: Number(count) }, (_, index) => ({

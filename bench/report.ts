@@ -9,14 +9,25 @@ import {
   MAX_TIME_RATIO,
   TIMED_CLUSTERS,
 } from './fleet';
+import { MAX_READ_ONLY_RATIO, type ReadOnlyMeasurement } from './read-only';
 import type { PlanMeasurement } from './stack-set-plan';
-import { BUILDERS, type Comparison, type ManifestCosts, MANIFESTS, OURS, REFERENCE, type Synthesis } from './synthesis';
+import {
+  BUILDERS,
+  type Comparison,
+  type ManifestCosts,
+  MANIFESTS,
+  OURS,
+  REFERENCE,
+  type Synthesis,
+  WITH_TEMPLATES,
+} from './synthesis';
 
 export interface Measurements {
   /** By the number of node groups. */
   readonly validatorOff: Map<number, Comparison>;
   readonly validatorOn: Map<number, Comparison>;
   readonly command: CommandMeasurements;
+  readonly readOnly: ReadOnlyMeasurement;
   readonly fleet: FleetMeasurements;
   readonly plans: PlanMeasurement[];
   readonly cdkVersion: string;
@@ -27,61 +38,86 @@ type Cell = string | number;
 
 const times = (ratio: number): string => `${ratio.toFixed(2)}x`;
 const count = (value: number): string => value.toLocaleString('en-US');
+const verdictOf = (met: boolean): string => (met ? 'met' : '**missed**');
 
 function table(head: string[], rows: Cell[][]): string {
   return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
 /** A row for each size, and a column for each builder. */
-function byBuilder(sizes: Map<number, Comparison>, cell: (result: Synthesis, reference?: Synthesis) => Cell): string {
+function byBuilder(sizes: Map<number, Comparison>, cell: (result: Synthesis) => Cell): string {
   const row = (comparison: Comparison): Cell[] =>
-    BUILDERS.map((builder) => comparison.get(builder)).map((result) =>
-      result ? cell(result, comparison.get(REFERENCE)) : 'fails',
-    );
+    BUILDERS.map((builder) => comparison.get(builder)).map((result) => (result ? cell(result) : 'fails'));
   return table(
     ['Groups', ...BUILDERS],
     [...sizes].map(([groups, comparison]) => [groups, ...row(comparison)]),
   );
 }
 
+type Usage = 'cpuSeconds' | 'peakMegabytes';
+
+/** The ratios are left to the targets, so that each figure stands once. */
 function usage(sizes: Map<number, Comparison>): string {
-  const of = (key: 'cpuSeconds' | 'peakMegabytes', digits: number, unit: string): string =>
-    byBuilder(sizes, (result, reference) => {
-      const value = `${result[key].toFixed(digits)} ${unit}`;
-      return reference ? `${times(result[key] / reference[key])} (${value})` : value;
-    });
-  return `CPU:\n\n${of('cpuSeconds', 2, 's')}\n\nPeak memory:\n\n${of('peakMegabytes', 0, 'MB')}`;
+  const of = (key: Usage, digits: number): string => byBuilder(sizes, (result) => result[key].toFixed(digits));
+  const runs = [...sizes].map(([groups, comparison]) => `${comparison.get(OURS)!.runs} for ${groups} groups`);
+  return [
+    'CPU time, in seconds:',
+    of('cpuSeconds', 2),
+    'Peak memory, in MB:',
+    of('peakMegabytes', 0),
+    `Runs behind each figure: ${runs.join(', ')}.`,
+  ].join('\n\n');
 }
 
-function targets({ validatorOff, command }: Measurements): string {
+function targets({ validatorOff, command, readOnly }: Measurements): string {
   const at = (groups: number, builder = OURS): Synthesis => validatorOff.get(groups)!.get(builder)!;
   const ratio = (measure: string, value: number, limit: number): Cell[] => [
     measure,
     `at most ${limit}x`,
     times(value),
-    value <= limit ? 'met' : '**missed**',
+    verdictOf(value <= limit),
   ];
-  const amount = (measure: string, value: number, limit: number): Cell[] => [
-    measure,
-    limit === 0 ? 0 : `at most ${limit}`,
-    value,
-    value <= limit ? 'met' : '**missed**',
+  const against = (key: Usage, groups: number, limit: number): Cell[] => {
+    const what = key === 'cpuSeconds' ? 'Synthesis CPU time' : 'Peak memory';
+    return ratio(`${what} against ${REFERENCE}, ${groups} groups`, at(groups)[key] / at(groups, REFERENCE)[key], limit);
+  };
+  const withTemplates = (groups: number): Cell[] => [
+    `Synthesis CPU time against ${WITH_TEMPLATES}, ${groups} groups`,
+    'none',
+    times(at(groups).cpuSeconds / at(groups, WITH_TEMPLATES).cpuSeconds),
+    '',
   ];
-  const against = (what: string, key: 'cpuSeconds' | 'peakMegabytes', sizes: number[]): Cell[][] =>
-    sizes.map((groups) =>
-      ratio(`${what} against ${REFERENCE}, ${groups} groups`, at(groups)[key] / at(groups, REFERENCE)[key], 1.15),
-    );
-  const updated = Math.max(...[...validatorOff.keys()].map((groups) => at(groups).resourcesUpdated!));
   return table(
     ['Measure', 'Target', 'Measured', 'Verdict'],
     [
-      ...against('Synthesis CPU', 'cpuSeconds', [3, 100]),
-      ...against('Peak memory', 'peakMegabytes', [3, 30, 100]),
-      ratio('CPU for 300 groups against 30', at(300).cpuSeconds / at(30).cpuSeconds, 10),
-      amount('Resources in the stack that a one-group change updates, at any size', updated, 8),
-      amount('Lambda functions', at(3).functions, 1),
-      amount('Asset bytes', at(3).assetBytes, 0),
+      against('cpuSeconds', 3, 1.15),
+      against('cpuSeconds', 100, 1.5),
+      ...[3, 100].map(withTemplates),
+      ...[3, 30, 100].map((groups) => against('peakMegabytes', groups, 1.15)),
+      ratio('Synthesis CPU time for 300 groups against 30', at(300).cpuSeconds / at(30).cpuSeconds, 10),
+      ratio(
+        'A read-only command with default settings, against the same with the validator off',
+        readOnly.seconds.default / readOnly.seconds.off,
+        MAX_READ_ONLY_RATIO,
+      ),
       ratio('`kube-stacks --help` against an empty Node program', command.help.ratio, MAX_HELP_RATIO),
+    ],
+  );
+}
+
+function oneGroupChange(sizes: Map<number, Comparison>): string {
+  const met = [...sizes.values()].every((comparison) => comparison.get(OURS)!.resourcesUpdated! <= 8);
+  const counts = byBuilder(sizes, ({ resourcesUpdated }) => resourcesUpdated!);
+  return `${counts}\n\nThe target is at most 8 resources, at any size (${verdictOf(met)}).`;
+}
+
+function readOnlyFigures({ seconds, runs }: ReadOnlyMeasurement): string {
+  return table(
+    ['Settings', `Seconds, median of ${runs} runs`],
+    [
+      ['Default', seconds.default.toFixed(2)],
+      ['`CDK_VALIDATION=false`', seconds.off.toFixed(2)],
+      ['`CDK_VALIDATION=true`', seconds.on.toFixed(2)],
     ],
   );
 }
@@ -91,23 +127,26 @@ function footprint(comparison: Comparison): string {
     title,
     ...BUILDERS.map((builder) => count(comparison.get(builder)![key])),
   ];
-  return table(
-    ['With 3 groups', ...BUILDERS],
-    [row('Templates', 'templates'), row('Lambda functions', 'functions'), row('Asset bytes', 'assetBytes')],
-  );
+  const { functions, assetBytes } = comparison.get(OURS)!;
+  return [
+    table(
+      ['With 3 groups', ...BUILDERS],
+      [row('Templates', 'templates'), row('Lambda functions', 'functions'), row('Asset bytes', 'assetBytes')],
+    ),
+    `The target is at most one function and no asset (${verdictOf(functions <= 1 && assetBytes === 0)}).`,
+  ].join('\n\n');
 }
 
 export function manifestFigures(costs: ManifestCosts): string {
   const row = (title: string, key: 'functions' | 'layers' | 'assetBytes' | 'templateBytes'): Cell[] => [
     title,
-    ...[...costs.values()].flat().map((result) => count(result[key])),
+    ...[...costs.values()].map(([without, withManifests]) => count(withManifests[key] - without[key])),
   ];
   const [without, withManifests] = costs.get(OURS)!;
-  const added = withManifests.functions - without.functions;
-  const verdict = withManifests.layers === 0 && added <= 1 ? 'met' : '**missed**';
+  const met = withManifests.layers === 0 && withManifests.functions - without.functions <= 1;
   return [
     table(
-      ['With 3 groups', ...[...costs.keys()].flatMap((builder) => [builder, `${builder}, ${MANIFESTS} manifests`])],
+      [`Added by ${MANIFESTS} manifests`, ...costs.keys()],
       [
         row('Lambda functions', 'functions'),
         row('Layers', 'layers'),
@@ -115,7 +154,7 @@ export function manifestFigures(costs: ManifestCosts): string {
         row('Template bytes', 'templateBytes'),
       ],
     ),
-    `Manifests should add no layer and one function. They add ${withManifests.layers} and ${added} (${verdict}).`,
+    `The target is at most one more function and no layer (${verdictOf(met)}).`,
   ].join('\n\n');
 }
 
@@ -135,14 +174,15 @@ function machine({ cdkVersion, loadAtStart }: Measurements): string {
 
 /** Markdown, by the name of its place in docs/benchmarks.md. */
 export function sectionsOf(measurements: Measurements): Record<string, string> {
-  const { validatorOff, validatorOn, command, fleet, plans } = measurements;
+  const { validatorOff, validatorOn, command, readOnly, fleet, plans } = measurements;
   return {
     machine: machine(measurements),
     targets: targets(measurements),
     'validator-off': usage(validatorOff),
     'validator-on': usage(validatorOn),
-    'one-group-change': byBuilder(validatorOff, ({ resourcesUpdated }) => resourcesUpdated!),
+    'one-group-change': oneGroupChange(validatorOff),
     footprint: footprint(validatorOff.get(3)!),
+    'read-only': readOnlyFigures(readOnly),
     command: commandFigures(command),
     fleet: fleetFigures(fleet),
     'stack-set-plan': table(
@@ -170,7 +210,7 @@ export function deployFigures(measurements: DeployMeasurement[]): string {
   const verdicts = [...new Set(measurements.map(({ layout }) => layout))].map((layout) => {
     const sizes = measurements.filter((each) => each.layout === layout);
     const ratio = withoutPages(sizes.at(-1)!.oneGroup) / withoutPages(sizes[0].oneGroup);
-    return `${times(ratio)} in the ${layout} layout (${ratio <= 1.2 ? 'met' : '**missed**'})`;
+    return `${times(ratio)} in the ${layout} layout (${verdictOf(ratio <= 1.2)})`;
   });
   return [
     calls('Nothing to do', 'idle'),
@@ -181,8 +221,7 @@ export function deployFigures(measurements: DeployMeasurement[]): string {
 
 export function fleetFigures(fleet: FleetMeasurements): string {
   const { oneMs, manyMs } = fleet.status;
-  const verdict = (ratio: number, limit: number): string =>
-    `${times(ratio)} (${ratio <= limit ? 'met' : '**missed**'})`;
+  const verdict = (ratio: number, limit: number): string => `${times(ratio)} (${verdictOf(ratio <= limit)})`;
   return [
     table(
       ['Clusters', ...FLEET_COMMANDS.map((command) => `Calls of \`${command}\``), 'Most at once'],

@@ -8,6 +8,7 @@ import { PROJECT_ROOT } from '../test/support/tools';
 import { measureCommand } from './command';
 import { measureDeploys } from './deploy';
 import { measureFleet } from './fleet';
+import { measureReadOnly } from './read-only';
 import { deployFigures, fleetFigures, manifestFigures, sectionsOf, withSections } from './report';
 import { measureStackSetPlan } from './stack-set-plan';
 import { compareManifests, compareSynthesis, type Comparison } from './synthesis';
@@ -15,8 +16,8 @@ import { compareManifests, compareSynthesis, type Comparison } from './synthesis
 const PAGE = join(PROJECT_ROOT, 'docs/benchmarks.md');
 
 /** Rounds by the number of groups. Most go to the sizes that have a target. */
-const ROUNDS_WITHOUT_VALIDATOR = { 3: 7, 30: 3, 100: 5, 300: 2 };
-const ROUNDS_WITH_VALIDATOR = { 3: 5, 30: 1, 100: 3, 300: 1 };
+const ROUNDS_WITHOUT_VALIDATOR = { 3: 11, 30: 5, 100: 5, 300: 2 };
+const ROUNDS_WITH_VALIDATOR = { 3: 3, 100: 1 };
 
 async function compareSizes(validator: boolean, plan: Record<number, number>): Promise<Map<number, Comparison>> {
   const sizes = new Map<number, Comparison>();
@@ -32,6 +33,7 @@ async function timedSections(): Promise<Record<string, string>> {
     loadAtStart: loadavg()[0],
     cdkVersion: JSON.parse(readFileSync(join(PROJECT_ROOT, 'node_modules/aws-cdk-lib/package.json'), 'utf8')).version,
     command: await measureCommand(),
+    readOnly: await measureReadOnly(),
     fleet: await measureFleet(),
     plans: measureStackSetPlan(),
     validatorOff: await compareSizes(false, ROUNDS_WITHOUT_VALIDATOR),

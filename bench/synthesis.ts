@@ -7,10 +7,11 @@ import { PROJECT_ROOT } from '../test/support/tools';
 
 export const OURS = 'cdk-kube-stacks';
 export const REFERENCE = 'aws-eks-v2';
-export const BUILDERS = [OURS, REFERENCE, 'aws-eks', 'bare L1'];
+export const WITH_TEMPLATES = 'aws-eks-v2 with launch templates';
+export const BUILDERS = [OURS, REFERENCE, WITH_TEMPLATES, 'aws-eks', 'bare L1'];
 
 /** What `cdk synth` passes to an app that `cdk init` made. */
-const CONTEXT = {
+export const CONTEXT = {
   ...JSON.parse(readFileSync(join(PROJECT_ROOT, 'node_modules/aws-cdk-lib/recommended-feature-flags.json'), 'utf8')),
   'aws:cdk:enable-path-metadata': true,
   'aws:cdk:enable-asset-metadata': true,
@@ -25,6 +26,7 @@ interface Run {
 }
 
 export interface Synthesis {
+  readonly runs: number;
   /** Medians. */
   readonly cpuSeconds: number;
   readonly peakMegabytes: number;
@@ -105,6 +107,7 @@ function summarize(runs: Run[]): Synthesis {
   const files = [...first.templates.keys()];
   const changed = second && files.filter((file) => first.templates.get(file) !== second.templates.get(file));
   return {
+    runs: runs.length,
     cpuSeconds: median(runs.map(({ cpuSeconds }) => cpuSeconds)),
     peakMegabytes: median(runs.map(({ peakMegabytes }) => peakMegabytes)),
     templates: files.length,
@@ -116,7 +119,7 @@ function summarize(runs: Run[]): Synthesis {
   };
 }
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   const sorted = [...values].sort((a, b) => a - b);
   return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
 }

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { runCommand } from '../support/command';
+import { NO_CREDENTIALS } from '../support/offline';
 import { PROJECT_ROOT } from '../support/tools';
 
 let cwd: string;
@@ -77,7 +78,7 @@ test("a template that the validator rejects stops diff and not status, and the a
   );
   const PATH = [join(PROJECT_ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter);
   const run = async (command: string) => {
-    const env = { PATH, CDK_HOME: cwd, CDK_VALIDATION: undefined, COPY: join(cwd, command) };
+    const env = { ...NO_CREDENTIALS, PATH, CDK_HOME: cwd, CDK_VALIDATION: undefined, COPY: join(cwd, command) };
     const { stderr } = await runCommand([command, '--app', 'node app.js'], { cwd, env });
     return { stderr, template: readFileSync(env.COPY, 'utf8') };
   };

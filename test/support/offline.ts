@@ -22,6 +22,9 @@ export function offlineEnvironment(endpoint = 'http://127.0.0.1:9'): Record<stri
   };
 }
 
+/** On top of those, so that `cdk synth` does not ask STS for the account. */
+export const NO_CREDENTIALS = { AWS_ACCESS_KEY_ID: undefined, AWS_SECRET_ACCESS_KEY: undefined };
+
 /** Replaces this process's AWS settings, which its children inherit. */
 export function goOffline(): void {
   for (const name of Object.keys(process.env).filter((key) => key.startsWith('AWS_') && key !== 'AWS_CA_BUNDLE')) {
