@@ -15,6 +15,9 @@ import type { Snapshot } from '../model/snapshot';
 import { BlockingInterfaces } from './blocking-interfaces';
 import { deployStep } from './deploy';
 import { drainStep } from './drain';
+import { drainPoolsStep } from './drain-pools';
+import { endBalancersStep } from './end-balancers';
+import { endPoolsStep, sweepPoolsStep } from './end-pools';
 import { Gate } from './gate';
 import { moveStep, receiveStep } from './move';
 import { expectUntouched, removeStep, vacateStep } from './remove';
@@ -46,8 +49,8 @@ export interface ApplyOptions {
 
 /** These cannot disturb what runs in the cluster, so no gate follows them. */
 const HARMLESS: Step['kind'][] = ['edit-file', 'restore-parameter', 'snapshot', 'record', 'receive', 'conclude'];
-/** It passes the gate itself, after each batch. */
-const GATED: Step['kind'][] = ['move'];
+/** These pass the gate themselves, after each batch. */
+const GATED: Step['kind'][] = ['move', 'drain-pools'];
 
 /** Runs the steps in order, and stops at the first whose preconditions fail, or that does not have its effects. */
 export async function apply(
@@ -68,6 +71,7 @@ export async function apply(
     drained: [],
     emptied: [],
     swept: [],
+    reminders: new Map(),
   };
   for (const step of stepsOf(steps, 'remove')) await expectUntouched(run, step);
   if (gate.resumed) {
@@ -116,6 +120,14 @@ async function runStep(run: Run, step: Step): Promise<unknown> {
       return removeStep(run, step);
     case 'drain':
       return drainStep(run, step);
+    case 'drain-pools':
+      return drainPoolsStep(run, step);
+    case 'end-pools':
+      return endPoolsStep(run, step);
+    case 'sweep-pools':
+      return sweepPoolsStep(run, step);
+    case 'end-balancers':
+      return endBalancersStep(run, step);
     case 'uncordon':
       return setSchedulable(await connectKubectl(cluster), step.nodes, true);
     case 'terminate':

@@ -17,8 +17,9 @@ import {
 } from '../kubernetes/drain';
 import type { Kubectl } from '../kubernetes/kubectl';
 import type { StepOf } from '../model/plan';
-import { type GroupRef, refOf, type ReplaceRequest } from '../model/replacement';
+import { type GroupRef, poolNamedBy, refOf, type ReplaceRequest } from '../model/replacement';
 import type { LiveGroup } from '../model/snapshot';
+import { ontoPool } from './onto-pool';
 import { currentGroup } from './replace';
 import { resize } from './resize';
 import type { Run } from './run';
@@ -67,11 +68,12 @@ export async function receiveStep({ cluster, intent }: Run, step: StepOf<'receiv
 /** Cordons all the old nodes, so that no pod moves twice, and drains them in batches with the gate after each. */
 export async function moveStep(run: Run, { request, from, to }: StepOf<'move'>): Promise<void> {
   const { cluster } = run;
-  const target = await destination(cluster, to);
-  if (from.some(({ physicalName }) => physicalName === target.physicalName)) {
+  const pool = request.undo ? undefined : poolNamedBy(request.new);
+  const target = pool ? undefined : await destination(cluster, to);
+  if (target && from.some(({ physicalName }) => physicalName === target.physicalName)) {
     throw refusal(`CloudFormation did not replace ${target.physicalName}, so it was not drained`);
   }
-  const expected = { groups: request.undo ? [] : [target] };
+  const expected = { groups: request.undo || !target ? [] : [target] };
   await run.gate.pass(expected);
   for (const group of from) await stopGrowth(cluster, group);
 
@@ -91,7 +93,9 @@ export async function moveStep(run: Run, { request, from, to }: StepOf<'move'>):
       false,
     );
     const batch = waiting.slice(0, request.maxUnavailable);
-    await mapBounded(batch, batch.length, (node) => evictAll(kubectl, [node], request.draining));
+    const drain = (): Promise<unknown> =>
+      mapBounded(batch, batch.length, (node) => evictAll(kubectl, [node], request.draining));
+    await (pool ? ontoPool(run, kubectl, pool, batch, drain) : drain());
     run.drained.push(...batch.map(({ name }) => name));
     await run.gate.pass(expected);
   }

@@ -10,6 +10,7 @@ import type { RemoveStep, SweepStep } from '../model/plan';
 import { checkRemovedContents } from './contents';
 import { deleteStack } from './delete-stack';
 import { deploying } from './deploy';
+import { expectPoolsGone, expectPoolsStillEmpty } from './drain-pools';
 import type { Run } from './run';
 
 /** A stack that someone has deployed since the preview may be wanted again. */
@@ -25,9 +26,14 @@ export async function expectUntouched({ cluster }: Run, { stacks }: RemoveStep):
 }
 
 /** A group that had no nodes got no drain, and an autoscaler may have raised it since. */
-async function expectStillEmpty({ cluster, snapshot, intent }: Run, { effects }: RemoveStep): Promise<void> {
+async function expectStillEmpty(run: Run, step: RemoveStep): Promise<void> {
+  const { cluster, snapshot, intent } = run;
   if ('draining' in intent && intent.draining.skipDrain) return;
-  const empty = effects.filter(({ nodes }) => nodes === 0).flatMap(({ part = '' }) => snapshot.parts.get(part) ?? []);
+  await expectPoolsStillEmpty(run, step);
+  const empty = step.effects
+    .filter(({ nodes }) => nodes === 0)
+    .flatMap(({ part = '' }) => snapshot.parts.get(part) ?? [])
+    .filter(({ nodeGroup }) => nodeGroup);
   await mapBounded(empty, READ_CONCURRENCY, async (part) => {
     const size = (await readGroup(cluster, part))?.desiredSize ?? 0;
     if (size === 0) return;
@@ -49,7 +55,10 @@ export async function removeStep(run: Run, step: RemoveStep): Promise<void> {
     await interfaces.clearDuring(stacks, () => layout.detach(deploying(run), stacks));
   }
   // A root's update succeeds even when a removed child could not be deleted, so this runs in both layouts.
-  await mapBounded(stacks, concurrency, (stack) => deleteStack(cluster, stack, interfaces));
+  await mapBounded(stacks, concurrency, (stack) =>
+    deleteStack(cluster, stack, interfaces, step.expendable?.includes(stack.stackId)),
+  );
+  if (detach) await expectPoolsGone(run, step);
 }
 
 export async function vacateStep({ cluster }: Run, { site }: SweepStep): Promise<void> {

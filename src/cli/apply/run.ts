@@ -22,4 +22,6 @@ export interface Run {
   readonly emptied: Machine[];
   /** What has been removed from the VPC. */
   readonly swept: string[];
+  /** By the name of each paused pool, what cancels the message that says so when the command ends. */
+  readonly reminders: Map<string, () => void>;
 }

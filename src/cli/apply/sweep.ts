@@ -9,13 +9,17 @@ const SWEEP_TIMEOUT_MS = 10 * 60_000;
 const PASSING_ERRORS = /DependencyViolation|InUse|NotFound/;
 
 /** Removes the cluster's own leftovers, and looks again until they are gone. Returns the names of those it removed. */
-export async function sweep(cluster: Cluster, site: Site, { last }: { last: boolean }): Promise<string[]> {
+export async function sweep(
+  cluster: Cluster,
+  site: Site,
+  { last, kinds }: { last: boolean; kinds?: VpcResource['kind'][] },
+): Promise<string[]> {
   const { aws, session } = cluster;
   const mayEdit = (id: string, tags: Tags): boolean => site.physicalIds.has(id) || belongsTo(site.cluster, tags);
   const seen = new Set<string>();
   let left: VpcResource[] = [];
   const done = await poll(async () => {
-    left = (await findLeftovers(aws, site)).own;
+    left = (await findLeftovers(aws, site)).own.filter(({ kind }) => kinds?.includes(kind) ?? true);
     for (const resource of left) {
       if (!seen.has(nameOf(resource))) session.progress(`Removing ${nameOf(resource)}...`);
       seen.add(nameOf(resource));

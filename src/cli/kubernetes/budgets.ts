@@ -3,7 +3,7 @@ interface Metadata {
   readonly namespace?: string;
   readonly labels?: Record<string, string>;
   readonly deletionTimestamp?: string;
-  readonly ownerReferences?: { kind: string }[];
+  readonly ownerReferences?: { kind: string; name?: string }[];
 }
 
 export interface Pod {

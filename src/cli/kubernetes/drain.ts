@@ -42,9 +42,12 @@ export async function listNodes(kubectl: Kubectl): Promise<KubeNode[]> {
 /** The pods on these nodes that have not finished. */
 export async function podsOn<T extends Pod>(kubectl: Kubectl, nodes: KubeNode[]): Promise<T[]> {
   const names = new Set(nodes.map(({ name }) => name));
+  return (await unfinishedPods<T>(kubectl)).filter(({ spec }) => names.has(spec.nodeName ?? ''));
+}
+
+export async function unfinishedPods<T extends Pod>(kubectl: Kubectl): Promise<T[]> {
   const unfinished = '--field-selector=status.phase!=Succeeded,status.phase!=Failed';
-  const { items } = await kubectl.json<{ items: T[] }>(['get', 'pods', '--all-namespaces', unfinished]);
-  return items.filter(({ spec }) => names.has(spec.nodeName ?? ''));
+  return (await kubectl.json<{ items: T[] }>(['get', 'pods', '--all-namespaces', unfinished])).items;
 }
 
 export async function listBudgets(kubectl: Kubectl): Promise<DisruptionBudget[]> {

@@ -6,7 +6,7 @@ export interface Taint {
   readonly effect: string;
 }
 
-interface Requirement {
+export interface Requirement {
   readonly key: string;
   readonly operator: string;
   readonly values?: string[];
@@ -22,7 +22,10 @@ export interface PlacedPod extends Pod {
     readonly affinity?: { nodeAffinity?: { requiredDuringSchedulingIgnoredDuringExecution?: NodeSelector } };
     readonly tolerations?: { key?: string; operator?: string; value?: string; effect?: string }[];
     readonly volumes?: { persistentVolumeClaim?: { claimName: string } }[];
+    readonly containers?: { resources?: { requests?: Record<string, string> } }[];
+    readonly dnsPolicy?: string;
   };
+  readonly status?: { readonly conditions?: { type: string; status: string }[] };
 }
 
 export interface Volume {
@@ -55,13 +58,31 @@ export function whyUnplaceable(pod: PlacedPod, volumes: Volume[], nodes: Candida
   return (neverMet.length > 0 ? neverMet : sometimesMet).map(({ text }) => text).join(', and ');
 }
 
-function demandsOf({ metadata, spec }: PlacedPod, volumes: Volume[], nodes: Candidate[]): Demand[] {
-  const selecting = (words: string, selector: NodeSelector | undefined): Demand[] =>
-    selector ? [{ text: `${words} ${describe(selector)}`, isMetBy: (node) => selects(selector, node) }] : [];
+/** The labels that decide where the pod may run. */
+export function labelKeysOf(pod: PlacedPod, volumes: Volume[]): string[] {
+  const { nodeSelector = {}, affinity } = pod.spec;
+  const selectors = [
+    affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution,
+    ...volumesOf(pod, volumes).map(({ spec }) => spec.nodeAffinity?.required),
+  ];
+  const terms = selectors.flatMap((selector) => selector?.nodeSelectorTerms ?? []);
+  return [
+    ...Object.keys(nodeSelector),
+    ...terms.flatMap(({ matchExpressions = [] }) => matchExpressions.map(({ key }) => key)),
+  ];
+}
+
+function volumesOf({ metadata, spec }: PlacedPod, volumes: Volume[]): Volume[] {
   const claims = (spec.volumes ?? []).flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? []);
-  const bound = volumes.filter(
+  return volumes.filter(
     ({ spec: { claimRef } }) => claimRef && claimRef.namespace === metadata.namespace && claims.includes(claimRef.name),
   );
+}
+
+function demandsOf(pod: PlacedPod, volumes: Volume[], nodes: Candidate[]): Demand[] {
+  const { spec } = pod;
+  const selecting = (words: string, selector: NodeSelector | undefined): Demand[] =>
+    selector ? [{ text: `${words} ${describe(selector)}`, isMetBy: (node) => selects(selector, node) }] : [];
   const repelling = nodes
     .flatMap(({ taints }) => taints)
     .filter((taint) => taint.effect !== 'PreferNoSchedule' && !tolerates(spec.tolerations, taint))
@@ -73,7 +94,7 @@ function demandsOf({ metadata, spec }: PlacedPod, volumes: Volume[], nodes: Cand
       }),
     ),
     ...selecting('its affinity needs', spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution),
-    ...bound.flatMap((volume) =>
+    ...volumesOf(pod, volumes).flatMap((volume) =>
       selecting(`its volume ${volume.spec.claimRef?.name} needs`, volume.spec.nodeAffinity?.required),
     ),
     ...[...new Set(repelling)].map((taint) => ({
@@ -94,10 +115,12 @@ function selects({ nodeSelectorTerms = [] }: NodeSelector, { name = '', labels }
   );
 }
 
-function meets({ operator, values = [] }: Requirement, value: string | null | undefined): boolean {
+export function meets({ operator, values = [] }: Requirement, value: string | null | undefined): boolean {
   if (operator === 'Exists' || operator === 'DoesNotExist') return (value !== undefined) === (operator === 'Exists');
   if (value === null) return true;
   if (operator === 'Gt') return Number(value) > Number(values[0]);
+  if (operator === 'Gte') return Number(value) >= Number(values[0]);
+  if (operator === 'Lte') return Number(value) <= Number(values[0]);
   if (operator === 'Lt') return Number(value) < Number(values[0]);
   return values.some((each) => each === value) === (operator === 'In');
 }

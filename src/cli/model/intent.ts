@@ -44,7 +44,7 @@ export type Intent = Common &
     | { readonly kind: 'delete'; readonly group: string; readonly draining: Draining }
     | { readonly kind: 'prune'; readonly draining: Draining }
     | ({ readonly kind: 'replace' } & ReplaceRequest)
-    | { readonly kind: 'teardown' }
+    | { readonly kind: 'teardown'; readonly timeout?: number }
   );
 
 export type IntentOf<Kind extends Intent['kind']> = Extract<Intent, { readonly kind: Kind }>;
@@ -70,3 +70,6 @@ export function skipsHealth({ skipChecks }: Pick<Intent, 'skipChecks'>): boolean
 export function activeGate(intent: Intent): GateOptions | undefined {
   return skipsHealth(intent) ? undefined : intent.gate;
 }
+
+/** How long `delete cluster` waits for a controller before it does the controller's work itself. */
+export const CONTROLLER_TIMEOUT_SECONDS = 300;

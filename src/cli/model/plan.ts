@@ -6,6 +6,7 @@ import type { AccessChange } from '../templates/access';
 import type { EntryChange } from '../templates/diff';
 import type { Template } from '../templates/template';
 import type { Draining } from './intent';
+import type { PoolAction } from './pool-actions';
 import type { CheckResult, Problem } from './problem';
 import type { ReplacementAction } from './replacement';
 import type { Stage } from './roles';
@@ -124,6 +125,8 @@ export interface RemoveStep extends StepBase {
   readonly stacks: DeployedStack[];
   /** The cluster lives on, so a nested root has to let go of them first. */
   readonly detach: boolean;
+  /** The ids of the stacks that may leave in Kubernetes what they cannot delete, because that goes with the cluster. */
+  readonly expendable?: string[];
   readonly concurrency?: number;
 }
 
@@ -162,6 +165,7 @@ export type Step =
   | SizeStep
   | SweepStep
   | (StepBase & ReplacementAction)
+  | (StepBase & PoolAction)
   | (StepBase & { readonly kind: 'uncordon'; readonly nodes: KubeNode[] })
   | (StepBase & { readonly kind: 'restore-parameter'; readonly path: string })
   | (StepBase & { readonly kind: 'snapshot' })

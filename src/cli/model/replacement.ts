@@ -5,7 +5,7 @@ import { groupInPart, type LiveGroup, type Snapshot } from './snapshot';
 
 /** What AWS holds of a replacement from its first step to its last. All else is read from the groups and the nodes. */
 export interface Replacement {
-  /** The two names are the same when an edit replaces a managed group within its own stack. */
+  /** The two names are the same when an edit replaces a managed group within its own stack. `new` may be a pool's target. */
   readonly old: string;
   readonly new: string;
   /** The names in EKS of the groups that such edits have put out of the stack, or are about to. The first comes first. */
@@ -63,7 +63,14 @@ export function isInPlace(replacement: Pick<Replacement, 'old' | 'new'>): boolea
 }
 
 export function partsOf(replacement: Pick<Replacement, 'old' | 'new'>): string[] {
-  return [...new Set([replacement.old, replacement.new])].map((name) => partId('node-group', name));
+  const pool = poolNamedBy(replacement.new);
+  const successor = pool === undefined ? partId('node-group', replacement.new) : partId('node-pool', pool);
+  return [...new Set([partId('node-group', replacement.old), successor])];
+}
+
+/** The pool in a successor's name, such as `pool:general`. No group's name has a colon. */
+export function poolNamedBy(successor: string): string | undefined {
+  return successor.match(/^pool:(.*)$/)?.[1];
 }
 
 export function replacementOf({ replacements = [] }: Snapshot, part: string): Replacement | undefined {

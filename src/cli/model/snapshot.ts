@@ -6,6 +6,7 @@ import type { Template } from '../templates/template';
 import type { Catalog } from './catalog';
 import type { Contents } from './contents';
 import type { Deployment } from './deployment';
+import type { InCluster } from './in-cluster';
 import type { LivePool } from './pools';
 import type { Replacement } from './replacement';
 import type { LiveSettings } from './settings';
@@ -67,6 +68,7 @@ export interface Snapshot extends Deployment, Live {
   readonly settings?: LiveSettings;
   /** Absent for a cluster with no workloads, and for a command that neither deploys, deletes nor reports. */
   readonly contents?: Contents;
+  readonly inCluster?: InCluster;
 }
 
 export interface Live {

@@ -15,6 +15,7 @@ import { type Live, type LiveGroup, partWithRole, type Scope, type Snapshot } fr
 import { sizesAfter } from '../plan/drift/reconcile';
 import { readCatalog } from './catalog';
 import { readContents } from './contents';
+import { readInCluster } from './in-cluster';
 import { readPublished } from './published';
 import { observeReplacements } from './replacements';
 import { readSettings } from './settings';
@@ -41,7 +42,10 @@ export async function observe(cluster: Cluster, scope: Scope): Promise<Snapshot>
     survey: scope.survey ? await survey(cluster, known) : undefined,
   };
   const compares = scope.templates || scope.settings;
-  const read = compares ? await withSettings(cluster, snapshot, scope) : snapshot;
+  const read = {
+    ...(compares ? await withSettings(cluster, snapshot, scope) : snapshot),
+    inCluster: await readInCluster(cluster, snapshot, scope),
+  };
   return compares || scope.removing ? { ...read, contents: await readContents(cluster, read, scope) } : read;
 }
 

@@ -4,6 +4,7 @@ import { allPages } from '../aws/connection';
 import { unlessDenied } from '../aws/optional';
 import { connectKubectl } from '../kinds/kind';
 import { listBudgets, podsOn } from '../kubernetes/drain';
+import type { Kubectl } from '../kubernetes/kubectl';
 import type { PlacedPod, Volume } from '../kubernetes/scheduling';
 import type { Placement } from '../model/evidence';
 import { type Step, stepsOf } from '../model/plan';
@@ -21,13 +22,18 @@ export async function readPlacement(
   if (nodes.length === 0) return undefined;
   const kubectl = await connectKubectl(cluster);
   const pods = await podsOn<PlacedPod>(kubectl, nodes);
-  const hasClaims = pods.some(({ spec }) => spec.volumes?.some((volume) => volume.persistentVolumeClaim));
   return {
     pods,
     budgets: await listBudgets(kubectl),
-    volumes: hasClaims ? (await kubectl.json<{ items: Volume[] }>(['get', 'persistentvolumes'])).items : [],
+    volumes: await readVolumes(kubectl, pods),
     zones: await readZones(cluster, declaredSubnets(snapshot, move)),
   };
+}
+
+/** None unless a pod has a claim. */
+export async function readVolumes(kubectl: Kubectl, pods: PlacedPod[]): Promise<Volume[]> {
+  const hasClaims = pods.some(({ spec }) => spec.volumes?.some((volume) => volume.persistentVolumeClaim));
+  return hasClaims ? (await kubectl.json<{ items: Volume[] }>(['get', 'persistentvolumes'])).items : [];
 }
 
 async function readZones({ aws, session }: Cluster, subnetIds: string[] | undefined): Promise<string[] | undefined> {

@@ -1,9 +1,11 @@
 import { addonOutput } from '../../contract/deployed';
 import { isNamedRole } from '../../contract/manifest';
 import { type DeployedPart, orphansOf } from '../model/deployment';
+import { controllerIn, type LivePool } from '../model/pools';
 import { isInPlace, replacementOf, wayOut } from '../model/replacement';
 import { ROLES } from '../model/roles';
 import type { Snapshot } from '../model/snapshot';
+import { deletedWith, stillServed } from './pools/leaving';
 
 export interface Fate {
   /** Whether `prune` deletes it. */
@@ -28,6 +30,8 @@ export function fateOf(snapshot: Snapshot, part: DeployedPart): Fate {
   if (!part.nodeGroup && sharesStacks(manifest)) {
     return left(false, "another app may have deployed it, so it stays until 'kube-stacks delete cluster'");
   }
+  const needed = whyControllerStays(snapshot, part);
+  if (needed) return left(false, needed);
   const users = orphan === 'unless-used' ? (snapshot.contents?.supportUsers ?? []) : [];
   const lasting = users.filter(
     (name) =>
@@ -37,7 +41,10 @@ export function fateOf(snapshot: Snapshot, part: DeployedPart): Fate {
     return left(false, `it stays while ${lasting.join(', ')} still uses it, so deploy or destroy that first`);
   }
   const wanted = manifest.addons.filter(({ name, part: home }) => !home && addonOutput(name) in part.outputs);
-  const nodesRun = groups.some(({ desiredSize }) => desiredSize > 0) || neighbours.some(({ nodeGroup }) => nodeGroup);
+  const nodesRun =
+    groups.some(({ desiredSize }) => desiredSize > 0) ||
+    neighbours.some(({ nodeGroup, nodePool }) => nodeGroup ?? nodePool) ||
+    (orphan === 'unless-needed' && lastingPools(snapshot).some(({ instances }) => instances.length > 0));
   if (orphan === 'unless-needed' && wanted.length > 0 && nodesRun) {
     const names = wanted.map(({ name }) => name).join(', ');
     return left(
@@ -46,6 +53,36 @@ export function fateOf(snapshot: Snapshot, part: DeployedPart): Fate {
     );
   }
   return left(true, "run 'kube-stacks prune'");
+}
+
+/** The pools that `prune` does not delete. */
+function lastingPools(snapshot: Snapshot): LivePool[] {
+  return (snapshot.pools ?? []).filter(({ part: id = '' }) => {
+    const part = snapshot.parts.get(id);
+    return !part?.orphan || !fateOf(snapshot, part).prunable;
+  });
+}
+
+function whyControllerStays(snapshot: Snapshot, part: DeployedPart): string | undefined {
+  const controller = controllerIn(part);
+  if (controller === 'karpenter') {
+    const names = lastingPools(snapshot).map(({ name }) => name);
+    return names.length > 0
+      ? `it stays while it has the node pools ${names.join(', ')}, so remove those first. Delete one that no stack declares with 'kubectl delete nodepool NAME'`
+      : undefined;
+  }
+  if (controller !== 'load-balancer-controller') return undefined;
+  const going = orphansOf(snapshot).filter(
+    (other) => other.role === 'workload' && other !== part && fateOf(snapshot, other).prunable,
+  );
+  const served = stillServed(
+    snapshot,
+    deletedWith(
+      snapshot,
+      going.map(({ id }) => id),
+    ),
+  );
+  return served ? `it stays while it serves ${served}, so delete that first` : undefined;
 }
 
 /** Apps that attach to a cluster with no attachment name cannot tell their stacks apart. */

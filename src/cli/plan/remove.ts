@@ -4,6 +4,7 @@ import { type DeployedPart, deployedRole, orphansOf } from '../model/deployment'
 import type { Draining, IntentOf } from '../model/intent';
 import { findGroup, knownGroups } from '../model/known-groups';
 import { type Draft, type Effect, partsIn, type Step } from '../model/plan';
+import { poolInPart } from '../model/pools';
 import { blocks, type Problem, warns } from '../model/problem';
 import { isInPlace, leftoversOf, replacementOf } from '../model/replacement';
 import { ROLES } from '../model/roles';
@@ -12,6 +13,7 @@ import { targetOf } from '../model/targets';
 import { removalEffects } from './contents/departures';
 import { removalWaves } from './contents/removal-order';
 import { fateOf, mayBeAnyones } from './orphans';
+import { drainPoolsSteps, leavingProblems } from './pools/leaving';
 import { abandonSteps } from './replace-steps';
 
 export function planDelete(snapshot: Snapshot, { group: name, draining, edit }: IntentOf<'delete'>): Draft {
@@ -43,24 +45,34 @@ export function planPrune(snapshot: Snapshot, { draining }: IntentOf<'prune'>): 
       blocking: leaving.length === 0 && mayBeAnyones(snapshot.manifest, part),
       message: `${targetOf(part)} is left alone: ${fateOf(after, part).advice}`,
     }));
+  const withNodes = leaving.filter(({ nodeGroup, nodePool }) => nodeGroup ?? nodePool);
   return removal(snapshot, leaving, draining, [
-    ...(groups.length > 0 ? successorsFirst(snapshot, groups) : []),
+    ...(withNodes.length > 0 ? successorsFirst(snapshot, withNodes) : []),
     ...staying,
   ]);
 }
 
-/** A renamed group is an orphan and a new group. Pruning the first before the second runs would leave its pods nowhere. */
+/** A renamed group or pool is an orphan and a new part. Pruning the first before the second runs would leave its pods nowhere. */
 function successorsFirst(snapshot: Snapshot, orphans: DeployedPart[]): Problem[] {
   const waiting = knownGroups(snapshot).filter(
     ({ declared, deployed, live }) => declared && !(isCreated(deployed) && live && !live.status.startsWith('CREAT')),
   );
-  if (waiting.length === 0) return [];
-  const names = waiting.map(({ name }) => name);
+  const pools = snapshot.manifest.parts.filter(({ id, nodePool }) => nodePool && !isCreated(snapshot.parts.get(id)));
+  const names = [...waiting.map(({ name }) => name), ...pools.map(targetOf)];
+  if (names.length === 0) return [];
+  const byName = orphans.some(({ nodeGroup }) => nodeGroup)
+    ? ", or 'kube-stacks delete nodegroup NAME' for a group that nothing replaces"
+    : '';
   return [
     blocks(
-      `the code declares ${names.join(', ')}, which is not running yet and may be meant to take over from ${orphans.map(targetOf).join(', ')}; run 'kube-stacks deploy --targets ${names.join(',')}' first, or 'kube-stacks delete nodegroup NAME' for a group that nothing replaces`,
+      `the code declares ${names.join(', ')}, which is not running yet and may be meant to take over from ${orphans.map(targetOf).join(', ')}; run 'kube-stacks deploy --targets ${names.join(',')}' first${byName}`,
     ),
   ];
+}
+
+/** The size of the group or the pool in a part. */
+export function nodesIn(snapshot: Snapshot, id: string): number | undefined {
+  return groupInPart(snapshot, id)?.desiredSize ?? poolInPart(snapshot, id)?.instances.length;
 }
 
 /** `all` are the parts that the whole command deletes. */
@@ -69,8 +81,9 @@ export function removeStep(snapshot: Snapshot, leaving: DeployedPart[], all = le
   const stacks = [...leaving].sort((a, b) => ROLES[a.role].teardown.order - ROLES[b.role].teardown.order);
   const effects = stacks.flatMap((part): Effect[] => {
     const { id, nodeGroup, stackName } = part;
-    const nodes = nodeGroup ? (groupInPart(snapshot, id)?.desiredSize ?? 0) : undefined;
-    const what = nodeGroup ? `node group ${nodeGroup} (${nodes} nodes)` : targetOf(part);
+    const nodes = nodeGroup || part.nodePool ? (nodesIn(snapshot, id) ?? 0) : undefined;
+    const what =
+      (nodeGroup ? `node group ${nodeGroup}` : targetOf(part)) + (nodes === undefined ? '' : ` (${nodes} nodes)`);
     return [
       { kind: 'delete', part: id, nodes, reason: `Delete ${what}, stack ${stackName}` },
       ...removalEffects(snapshot, id, { going }),
@@ -84,7 +97,11 @@ function removal(snapshot: Snapshot, leaving: DeployedPart[], draining: Draining
   const removing = (waves: DeployedPart[][]): Step[] =>
     waves.filter((wave) => wave.length > 0).map((wave) => removeStep(snapshot, wave, leaving));
   const withRole = (wanted: PartRole): DeployedPart[] => leaving.filter(({ role }) => role === wanted);
-  const rest = removing([leaving.filter(({ role }) => !isWorkloadRole(role))]);
+  const rest = removing([leaving.filter(({ role, nodePool }) => !isWorkloadRole(role) && !nodePool)]);
+  const waves = removalWaves(snapshot, [...withRole('workload'), ...withRole('node-pool')]);
+  const pools = withRole('node-pool').flatMap(({ id }) => poolInPart(snapshot, id) ?? []);
+  // All the pools are paused together, so that no pod moves to one that goes next.
+  const firstPools = waves.find((wave) => wave.some(({ nodePool }) => nodePool));
   const parts = partsIn(rest);
   // A group goes together with those that it was to replace under its own name.
   const replacements = parts.flatMap((id) => replacementOf(snapshot, id) ?? []).filter(isInPlace);
@@ -101,7 +118,10 @@ function removal(snapshot: Snapshot, leaving: DeployedPart[], draining: Draining
   }));
   const steps: Step[] = [
     // Their controllers may run on the nodes that are about to be drained.
-    ...removing(removalWaves(snapshot, withRole('workload'))),
+    ...waves.flatMap((wave) => [
+      ...drainPoolsSteps(wave === firstPools ? pools : [], { draining, maxUnavailable: 1, leaving: true }),
+      ...removing([wave]),
+    ]),
     ...(groups.length > 0 ? [{ kind: 'drain' as const, groups, draining, parts, effects: drains }] : []),
     ...abandonSteps(snapshot, replacements),
     ...rest,
@@ -112,6 +132,10 @@ function removal(snapshot: Snapshot, leaving: DeployedPart[], draining: Draining
   return {
     steps,
     previews: [],
-    problems: [...problems, ...(isLast ? [warns('no other node group is deployed')] : [])],
+    problems: [
+      ...problems,
+      ...leavingProblems(snapshot, leaving, running),
+      ...(isLast ? [warns('no other node group is deployed')] : []),
+    ],
   };
 }

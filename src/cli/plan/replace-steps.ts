@@ -1,6 +1,13 @@
 import { counted } from '../framework/text';
 import type { Effect, Step } from '../model/plan';
-import { type GroupRef, leftoversOf, partsOf, type Replacement, type ReplaceRequest } from '../model/replacement';
+import {
+  type GroupRef,
+  leftoversOf,
+  partsOf,
+  poolNamedBy,
+  type Replacement,
+  type ReplaceRequest,
+} from '../model/replacement';
 import type { LiveGroup, Snapshot } from '../model/snapshot';
 
 /** Where the pods go. */
@@ -44,6 +51,8 @@ export function receiveStep(request: ReplaceRequest, to: Destination): Step {
 /** Makes the destination ready, and then empties the other groups. */
 export function moveSteps(request: ReplaceRequest, from: LiveGroup[], to: Destination): Step[] {
   const { name, ref } = to;
+  // A pool has no nodes to make ready: Karpenter starts them for the pods that wait.
+  const ontoPool = poolNamedBy(name) !== undefined;
   const pace = `${request.maxUnavailable} at a time${request.draining.force ? ', overriding disruption budgets' : ''}`;
   const emptying = from.flatMap(({ name: source, part, desiredSize, maxSize: most }): Effect[] => [
     ...(most > Math.max(desiredSize, 1)
@@ -59,11 +68,13 @@ export function moveSteps(request: ReplaceRequest, from: LiveGroup[], to: Destin
       kind: 'drain',
       part,
       nodes: desiredSize,
-      reason: `Once the nodes of ${name} are Ready, drain the ${counted(desiredSize, 'node')} of ${source}, ${pace}`,
+      reason: ontoPool
+        ? `Drain the ${counted(desiredSize, 'node')} of ${source}, ${pace}. An evicted pod waits until Karpenter has started a node for it in ${name}`
+        : `Once the nodes of ${name} are Ready, drain the ${counted(desiredSize, 'node')} of ${source}, ${pace}`,
     },
   ]);
   return [
-    receiveStep(request, to),
+    ...(ontoPool ? [] : [receiveStep(request, to)]),
     { kind: 'move', request, from, to: ref, parts: partsOf(request), effects: emptying },
   ];
 }

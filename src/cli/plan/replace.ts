@@ -1,7 +1,6 @@
-import { partId } from '../../contract/manifest';
 import { busyText, isBusy } from '../aws/stack-status';
 import { refusal, usageError } from '../framework/errors';
-import { findGroup, knownGroups } from '../model/known-groups';
+import { findGroup, type KnownGroup, knownGroups } from '../model/known-groups';
 import { type Draft, effectsIn, type Step } from '../model/plan';
 import { blocks, type Problem, warns } from '../model/problem';
 import {
@@ -10,6 +9,7 @@ import {
   isInPlace,
   leftoversOf,
   partsOf,
+  poolNamedBy,
   refOf,
   type Replacement,
   type ReplaceRequest,
@@ -18,6 +18,7 @@ import {
 import { type LiveGroup, type Snapshot, whereDeclared } from '../model/snapshot';
 import { planDeploy } from './deploy';
 import { mayBeAnyones } from './orphans';
+import { expectDeployedPool, leavePoolSteps, poolMoveProblems, poolRunsPods } from './pools/move-onto';
 import { removeStep } from './remove';
 import { planEdit, revertEdit } from './replace-edit';
 import {
@@ -51,19 +52,9 @@ export function planReplace(snapshot: Snapshot, request: ReplaceRequest): Draft 
   const busy = stacks.find((stack) => stack && isBusy(stack) && stack.status !== 'DELETE_IN_PROGRESS');
   if (busy) throw refusal(busyText(busy));
   if (request.undo) return planUndo(snapshot, request, stored);
-  // A group that only the record still knows is no typo.
-  const known = stored
-    ? knownGroups(snapshot).find(({ name }) => name === request.new)
-    : findGroup(snapshot, request.new);
-  const { declared, live } = known ?? {};
-  if (!declared) {
-    // Under one name an undo leaves the record, which only a declared group can end.
-    const back = isInPlace(request) ? ', and run this again' : `, or go back with ${commandFor(request, '--undo')}`;
-    const way = stored ? back : ', or name its successor with --with';
-    throw refusal(
-      `node group ${request.new} is not in the code; declare it in ${whereDeclared(snapshot.manifest)}${way}`,
-    );
-  }
+  const pool = poolNamedBy(request.new);
+  if (pool !== undefined) expectDeployedPool(snapshot, request, stored !== undefined);
+  const { declared, live }: Partial<KnownGroup> = pool === undefined ? successorOf(snapshot, request, stored) : {};
   const exchange = isInPlace(request) ? inPlace(snapshot, request, stored) : bySuccessor(snapshot, request, stored);
   const { prepare, creates, finish, survivors, previews } = exchange;
   if (!stored && prepare.length + exchange.from.length + finish.length === 0) {
@@ -72,21 +63,22 @@ export function planReplace(snapshot: Snapshot, request: ReplaceRequest): Draft 
 
   const from = exchange.from.filter(isAlive);
   const outgoing = isInPlace(request) ? exchange.from.map(({ physicalName }) => physicalName) : [];
+  const runsPods = pool === undefined ? live?.runsPods : poolRunsPods(snapshot, pool);
   const replacement: Replacement = {
     old: request.old,
     new: request.new,
     leaving: [...new Set([...(stored?.leaving ?? []), ...outgoing])],
     maxSizes: stored?.maxSizes ?? {},
-    ...((stored ? stored.shared : !isInPlace(request) && live?.runsPods) && { shared: true }),
+    ...((stored ? stored.shared : !isInPlace(request) && runsPods) && { shared: true }),
   };
   const wanted = Math.max(0, ...from.map(({ desiredSize }) => desiredSize));
   // A bound that is a token is not in the manifest.
-  const most = declared.maxSize ?? Infinity;
+  const most = declared?.maxSize ?? Infinity;
   const staying = creates ? undefined : live;
   const heldAt = staying && replacement.maxSizes[staying.physicalName];
   const to: Destination = {
     name: isInPlace(request) ? `the new ${request.new}` : request.new,
-    ref: { part: partId('node-group', request.new) },
+    ref: { part: partsOf(request).at(-1)! },
     live: staying,
     size: Math.min(wanted, most),
     maxSize: heldAt === undefined ? undefined : Math.min(heldAt, most),
@@ -102,10 +94,27 @@ export function planReplace(snapshot: Snapshot, request: ReplaceRequest): Draft 
     problems: [
       ...exchange.problems,
       ...strangeCluster(request.old, [...from, ...(live ? [live] : [])], from[0]),
+      ...(pool === undefined ? [] : poolMoveProblems(snapshot, request, from)),
       ...(replacement.shared ? [sharedWarning(replacement)] : []),
       ...(wanted > most ? [warns(`${request.old} runs ${wanted} nodes, and ${to.name} may have only ${most}`)] : []),
     ],
   };
+}
+
+function successorOf(snapshot: Snapshot, request: ReplaceRequest, stored: Replacement | undefined): KnownGroup {
+  // A group that only the record still knows is no typo.
+  const known = stored
+    ? knownGroups(snapshot).find(({ name }) => name === request.new)
+    : findGroup(snapshot, request.new);
+  if (!known?.declared) {
+    // Under one name an undo leaves the record, which only a declared group can end.
+    const back = isInPlace(request) ? ', and run this again' : `, or go back with ${commandFor(request, '--undo')}`;
+    const way = stored ? back : ', or name its successor with --with';
+    throw refusal(
+      `node group ${request.new} is not in the code; declare it in ${whereDeclared(snapshot.manifest)}${way}`,
+    );
+  }
+  return known;
 }
 
 /** Two at once would share the health baseline, and the first to end would take it from the other. */
@@ -137,7 +146,10 @@ function bySuccessor(snapshot: Snapshot, request: ReplaceRequest, stored: Replac
     throw usageError(`cluster ${manifest.name} has no node group '${request.old}' to replace; it runs ${names}${over}`);
   }
 
-  const { steps, previews, problems } = planDeploy(snapshot, [newPart], { takesRelease: true, targeted: true });
+  const { steps, previews, problems }: Draft =
+    poolNamedBy(request.new) === undefined
+      ? planDeploy(snapshot, [newPart], { takesRelease: true, targeted: true })
+      : { steps: [], previews: [], problems: [] };
   const serves = groupNamed(snapshot, request.new)?.nodes?.some(({ ready, cordoned }) => ready && !cordoned);
   const first = stored ? commandFor(request, '--undo') : commandFor({ old: request.new, new: request.new });
   const owned = stack && !mayBeAnyones(manifest, stack) ? stack : undefined;
@@ -196,14 +208,15 @@ function planUndo(snapshot: Snapshot, request: ReplaceRequest, stored: Replaceme
       ? []
       : [...revertEdit(snapshot, request.old), concludeStep(replacement, [], true)]
     : [concludeStep(replacement, from, true)];
-  const empty = origin.desiredSize === 0 && from.some(({ nodes = [] }) => nodes.length > 0);
+  const offPool = stored.shared ? [] : leavePoolSteps(snapshot, request);
+  const empty = origin.desiredSize === 0 && (offPool.length > 0 || from.some(({ nodes = [] }) => nodes.length > 0));
   // The old nodes may be cordoned although the new group has gone.
   const back =
     from.length > 0
       ? moveSteps(request, from, to)
-      : [receiveStep(request, to)].filter(({ effects }) => effects.length > 0);
+      : [receiveStep(request, to)].filter(({ effects }) => effects.length + offPool.length > 0);
   return {
-    steps: [recordStep(replacement, from), ...back, ...ending],
+    steps: [recordStep(replacement, from), ...back, ...offPool, ...ending],
     previews: [],
     problems: [
       ...strangeCluster(request.old, alive, origin),

@@ -1,6 +1,6 @@
 import { type ClusterManifest, partId } from '../../contract/manifest';
 import type { Intent } from '../model/intent';
-import { isInPlace, partsOf } from '../model/replacement';
+import { isInPlace, partsOf, poolNamedBy } from '../model/replacement';
 import type { Scope } from '../model/snapshot';
 
 /** What has to be read to plan an intent. Work follows the change: parts that it cannot touch are left out. */
@@ -38,7 +38,8 @@ function ownScope(manifest: ClusterManifest, intent: Intent): Scope {
         parts: partsOf(intent),
         removing: isInPlace(intent) ? [] : [partId('node-group', intent.old)],
         replacing: [intent.old, intent.new],
-        templates: true,
+        // Nothing is deployed for a pool.
+        templates: poolNamedBy(intent.new) === undefined,
         versions: 'required',
       };
     case 'delete':

@@ -3,19 +3,22 @@ import type { DeployedStack } from '../aws/stacks';
 import { firstFew } from '../framework/text';
 import { holderName } from '../model/contents';
 import { type DeployedPart, orphansOf, ROOT } from '../model/deployment';
-import type { IntentOf } from '../model/intent';
+import { CONTROLLER_TIMEOUT_SECONDS, type IntentOf } from '../model/intent';
 import type { Draft, Effect, Step } from '../model/plan';
 import { blocks, type Problem, warns } from '../model/problem';
 import { type RoleRow, ROLES } from '../model/roles';
-import { groupInPart, partWithRole, type Snapshot } from '../model/snapshot';
+import { partWithRole, type Snapshot } from '../model/snapshot';
 import { targetOf } from '../model/targets';
 import { removalEffects } from './contents/departures';
 import { removalWaves } from './contents/removal-order';
 import { deletionByName, mayBeAnyones } from './orphans';
+import { endingProblems, endingSteps } from './pools/ending';
+import { nodesIn } from './remove';
 import { abandonSteps } from './replace-steps';
 
 /** Deletes every stack, and between them what Kubernetes made. It drains nothing. */
-export function planTeardown(snapshot: Snapshot, { concurrency }: IntentOf<'teardown'>): Draft {
+export function planTeardown(snapshot: Snapshot, intent: IntentOf<'teardown'>): Draft {
+  const { concurrency, timeout = CONTROLLER_TIMEOUT_SECONDS } = intent;
   const { root, survey } = snapshot;
   if (!survey) return { steps: [], previews: [], problems: [] };
   const { site, ownsVpc, leftovers } = survey;
@@ -31,7 +34,7 @@ export function planTeardown(snapshot: Snapshot, { concurrency }: IntentOf<'tear
     parts: held.map(({ id }) => id),
     effects: [...new Set([...held, ...stacks])].map(({ stackName, stackId }) => {
       const part = held.find((each) => each.stackId === stackId)?.id;
-      return { kind: 'delete', part, reason: stackName, nodes: groupInPart(snapshot, part ?? '')?.desiredSize };
+      return { kind: 'delete', part, reason: stackName, nodes: nodesIn(snapshot, part ?? '') };
     }),
   });
   // A group that exports something may have another group importing it, so it goes after the others.
@@ -49,7 +52,9 @@ export function planTeardown(snapshot: Snapshot, { concurrency }: IntentOf<'tear
   const swept = leftovers.own.map((resource): Effect => ({ kind: 'delete', reason: nameOf(resource) }));
   const sweep = { site, parts: [], effects: [], last: true };
   const steps: Step[] = [
-    ...removalWaves(snapshot, inPhase('workloads')).map((wave) => withContents(remove(wave))),
+    ...endingSteps(snapshot, removalWaves(snapshot, inPhase('workloads')), timeout, (wave) =>
+      withContents(remove(wave)),
+    ),
     // A group that a replacement has put out of its stack would keep EKS from deleting the cluster.
     ...abandonSteps(snapshot, snapshot.replacements ?? []),
     ...waves.map((wave) => withContents(remove(wave))),
@@ -109,6 +114,7 @@ function objections(snapshot: Snapshot): Problem[] {
         ),
       ),
     ...outlivingTheFunction(snapshot),
+    ...endingProblems(snapshot),
     attachments.length > 0 &&
       blocks(
         `the apps with the attachmentName ${attachments.join(', ')} still have stacks on this cluster; run 'kube-stacks delete cluster' in each of them first`,

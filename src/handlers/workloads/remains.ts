@@ -1,5 +1,6 @@
 /** What only a controller can remove, in words that say how to get rid of it. */
 import { EC2Client, paginateDescribeInstances } from '@aws-sdk/client-ec2';
+import { BALANCED_KINDS, collectionPath } from '../../contract/load-balancers';
 import { NODE_CLAIM, POOL_LABEL, poolInstanceFilters } from '../../contract/node-pools';
 import { objectName } from '../../contract/workloads';
 import { attempt, IN_VPC_CLIENT_CONFIG } from '../common/aws';
@@ -12,19 +13,6 @@ const MAX_NAMED = 10;
 
 /** Karpenter takes it off an EC2NodeClass once the class's nodes are gone. */
 export const NODE_CLASS_FINALIZER = 'karpenter.k8s.aws/termination';
-
-/** The objects for which the load balancer controller 3.5.0 keeps something in AWS, and its finalizers on them. */
-const BALANCED = [
-  { kind: 'Ingress', path: '/apis/networking.k8s.io/v1/ingresses', finalizer: /^(group\.)?ingress\.k8s\.aws\// },
-  { kind: 'Service', path: '/api/v1/services', finalizer: /^service\.k8s\.aws\// },
-  { kind: 'Gateway', path: '/apis/gateway.networking.k8s.io/v1/gateways', finalizer: /^gateway\.k8s\.aws\// },
-  { kind: 'GlobalAccelerator', path: '/apis/aga.k8s.aws/v1beta1/globalaccelerators', finalizer: /^aga\.k8s\.aws\// },
-  {
-    kind: 'TargetGroupBinding',
-    path: '/apis/elbv2.k8s.aws/v1beta1/targetgroupbindings',
-    finalizer: /^elbv2\.k8s\.aws\//,
-  },
-];
 
 const WHILE_IT_DRAINS =
   "If Karpenter runs, 'kubectl describe nodeclaims' shows what holds them, such as a PodDisruptionBudget";
@@ -58,8 +46,9 @@ async function listInstances(clusterName: string, pool?: string): Promise<Array<
 /** The objects that have a load balancer, or a part of one, from the load balancer controller. */
 export async function remainingLoadBalancers(client: KubeClient): Promise<string | undefined> {
   const held: string[] = [];
-  for (const { kind, path, finalizer } of BALANCED) {
-    const all = await client.listMetadata(path).catch((error: unknown) => {
+  for (const collection of BALANCED_KINDS) {
+    const { kind, finalizer } = collection;
+    const all = await client.listMetadata(collectionPath(collection)).catch((error: unknown) => {
       if (error instanceof KubeError && error.status === 404) return [];
       throw error;
     });

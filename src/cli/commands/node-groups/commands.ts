@@ -74,10 +74,14 @@ export function registerNodeGroupCommands(registry: Registry): void {
     examples: [
       'kube-stacks replace nodegroup web',
       'kube-stacks replace nodegroup old --with web --max-unavailable 2 --keep-old',
+      'kube-stacks replace nodegroup old --with pool:general',
       'kube-stacks replace nodegroup old --undo',
     ],
     options: [
-      new Option('--with <name>', 'the declared group that takes over; it is deployed if need be'),
+      new Option(
+        '--with <name>',
+        'the declared group that takes over, which is deployed if need be, or pool:NAME for a deployed Karpenter pool',
+      ),
       new Option('--max-unavailable <count>', 'how many nodes to drain at once').argParser(wholeNumber(1)).default(1),
       new Option('--keep-old', 'stop before the old group is deleted'),
       new Option('--undo', 'uncordon the old nodes, and drain the new group unless it had pods before').conflicts(
@@ -106,9 +110,9 @@ export function registerNodeGroupCommands(registry: Registry): void {
   });
   registry.command<Draining>({
     usage: 'prune',
-    summary: 'Delete the node groups and workloads that are no longer in the code',
+    summary: 'Delete the node groups, node pools and workloads that are no longer in the code',
     details:
-      'It drains groups first. It refuses while a declared group is not running, since that may be the successor, and while an object or a release that it would delete is declared in a stack that does not have it yet. It also deletes the stack of add-ons that have left the code, unless nodes still need them.',
+      'It drains groups and pools first. A controller stays while something needs it. It refuses while a declared group or pool is not running, since that may be the successor, and while an object or a release that it would delete is declared in a stack that does not have it yet. It also deletes the stack of add-ons that have left the code, unless nodes still need them.',
     examples: ['kube-stacks prune --dry-run', 'kube-stacks prune --yes'],
     options: [...draining(), skipDrain()],
     changes: true,

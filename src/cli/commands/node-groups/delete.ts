@@ -33,6 +33,7 @@ async function carryOut(planned: Planned, draining: Draining): Promise<void> {
   if (parts.length === 0) session.progress('Nothing is deployed that would be deleted.');
   const lines = [
     ...effectsIn(steps, 'edit').map(describeEffect),
+    ...effectsIn(stepsOf(steps, 'drain-pools'), 'drain').map(describeEffect),
     ...effectsIn(steps, 'delete', 'keep')
       .filter(({ kind, subject }) => kind === 'delete' || subject)
       .map(describeRemoval),
@@ -45,6 +46,7 @@ async function carryOut(planned: Planned, draining: Draining): Promise<void> {
   }
   const data = {
     nodeGroups: parts.flatMap(({ nodeGroup }) => nodeGroup ?? []),
+    nodePools: snapshot.pools && parts.flatMap(({ nodePool }) => nodePool ?? []),
     stacks: parts.map(({ stackName }) => stackName),
     contents: snapshot.contents && steps.flatMap(({ effects }) => effects).filter(({ subject }) => subject),
   };

@@ -4,7 +4,7 @@ import { usageError, withRemark } from '../../framework/errors';
 import type { Session } from '../../framework/session';
 import type { DrainOptions } from '../../kubernetes/drain';
 import { effectsIn, type Step, stepsOf } from '../../model/plan';
-import { commandFor, isInPlace, partsOf, type ReplaceRequest } from '../../model/replacement';
+import { commandFor, isInPlace, partsOf, poolNamedBy, type ReplaceRequest } from '../../model/replacement';
 import { whereDeclared } from '../../model/snapshot';
 import { readReplacements } from '../../observe/replacements';
 import { originOf } from '../../plan/replace';
@@ -26,6 +26,11 @@ export async function replaceNodeGroup(session: Session, options: ReplaceOptions
   const { undo = false, keepOld = false, maxUnavailable, timeout, force, skipChecks } = options;
   if (options.with === old) {
     throw usageError('--with names another group; leave it out to replace a group under its own name');
+  }
+  if (poolNamedBy(old) !== undefined) {
+    throw usageError(
+      `${old} is no node group; to replace a pool, deploy its successor, remove it from the code, and run 'kube-stacks prune'`,
+    );
   }
   const cluster = await openCluster(session);
   const successor = options.with ?? (await readReplacements(cluster)).find((each) => each.old === old)?.new ?? old;
@@ -88,7 +93,13 @@ function afterUndo({ snapshot, plan }: Planned, request: ReplaceRequest): string
   if (!isInPlace(request)) {
     const [oldPart, newPart] = partsOf(request);
     const declares = snapshot.parts.get(oldPart)?.orphan ? ` In ${source}, declare ${old} again as it was.` : '';
-    if (stepsOf(plan.steps, 'record')[0].replacement.shared) {
+    const { shared } = stepsOf(plan.steps, 'record')[0].replacement;
+    if (poolNamedBy(request.new)) {
+      return shared
+        ? `${old} takes pods again.${declares} ${request.new} keeps its pods, those from ${old} too.`
+        : `The pods have left ${request.new}, and ${old} takes pods again.${declares} Karpenter removes the empty nodes, unless the pool turns consolidation off.`;
+    }
+    if (shared) {
       return `${old} takes pods again.${declares} ${request.new} keeps its size and its pods, those from ${old} too. To move all of them, run 'kube-stacks drain nodegroup ${request.new}', and then the same with --undo.`;
     }
     const rest = snapshot.parts.has(newPart)

@@ -9,10 +9,13 @@ import { heedProblems, planFor } from '../pipeline';
 import { describeRemoval } from '../views/effects';
 import { interfaceLines } from '../views/removal';
 
-export async function deleteCluster(session: Session, { concurrency }: { concurrency?: number }): Promise<void> {
+export async function deleteCluster(
+  session: Session,
+  { concurrency, timeout }: { concurrency?: number; timeout?: number },
+): Promise<void> {
   const cluster = await openCluster(session);
   const { name } = cluster.manifest;
-  const planned = await planFor(cluster, { kind: 'teardown', concurrency });
+  const planned = await planFor(cluster, { kind: 'teardown', concurrency, timeout });
   const {
     plan,
     snapshot: { survey },
@@ -27,6 +30,8 @@ export async function deleteCluster(session: Session, { concurrency }: { concurr
   const { own, foreign } = survey.leftovers;
   const retained = survey.retained.map(({ type, id }) => `${type} ${id}`);
   const replaced = stepsOf(plan.steps, 'delete-groups').flatMap(({ groups }) => groups);
+  const ending = plan.steps.filter(({ kind }) => ['end-balancers', 'end-pools', 'sweep-pools'].includes(kind));
+  const controllers = [...new Set(effectsIn(ending, 'delete').map(({ reason }) => reason))];
   const preview = [
     section(
       'Node groups that were being replaced, to delete first:',
@@ -37,6 +42,7 @@ export async function deleteCluster(session: Session, { concurrency }: { concurr
       'Stacks to delete, in this order:',
       deletions.map(({ reason, nodes }) => (nodes === undefined ? reason : `${reason} (${counted(nodes, 'node')})`)),
     ),
+    section('For load balancers and node pools:', controllers),
     section('In Kubernetes:', effects.filter(({ subject }) => subject).map(describeRemoval)),
     section('Made from inside Kubernetes, and to be removed with whatever it makes meanwhile:', own.map(nameOf)),
     interfaceLines(plan),
@@ -55,7 +61,12 @@ export async function deleteCluster(session: Session, { concurrency }: { concurr
   const removed = go ? (await apply(planned)).removed : own.map(nameOf);
   if (go) session.progress(`Deleted cluster ${name}.`);
   await session.print(
-    { stacks: deletions.map(({ reason }) => reason), removed, retained: survey.retained },
+    {
+      stacks: deletions.map(({ reason }) => reason),
+      removed,
+      retained: survey.retained,
+      ...(controllers.length > 0 && { controllers }),
+    },
     () => (go ? section('Retained:', retained).join('\n') : ''),
     () => document(`### Plan to delete cluster ${literal(name)}`, codeBlock(preview)),
   );

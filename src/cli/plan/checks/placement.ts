@@ -40,7 +40,7 @@ export function placementProblems(snapshot: Snapshot, steps: Step[], placement: 
   ].map(warns);
 }
 
-function byReason(pods: PlacedPod[], reasonOf: (pod: PlacedPod) => string | undefined): string[] {
+export function byReason(pods: PlacedPod[], reasonOf: (pod: PlacedPod) => string | undefined): string[] {
   const found = new Map<string, string[]>();
   for (const pod of pods) {
     const reason = reasonOf(pod);
@@ -64,7 +64,7 @@ function candidates(snapshot: Snapshot, steps: Step[], { to, request }: Move, zo
   return predictedNodes(declared, snapshot.place.region, zones);
 }
 
-function asCandidate({ name, labels, taints = [] }: KubeNode): Candidate {
+export function asCandidate({ name, labels, taints = [] }: KubeNode): Candidate {
   return { name, labels, taints: taints.filter(({ key }) => !PASSING_TAINT.test(key)) };
 }
 

@@ -20,7 +20,9 @@ export function replacementProblems(snapshot: Snapshot, intent: Intent, steps: S
 }
 
 function harmTo(snapshot: Snapshot, replacement: Replacement, steps: Step[]): string | undefined {
-  const touched = partsIn(steps).find((id) => partsOf(replacement).includes(id));
+  // A pool may need a higher limit or another label before the rest of the pods can follow.
+  const deployed = updatesIn(steps).flatMap(({ part }) => (part.nodePool ? part.id : []));
+  const touched = partsIn(steps).find((id) => partsOf(replacement).includes(id) && !deployed.includes(id));
   if (touched) return `change ${touched}`;
   if (effectsIn(steps, 'version').some(({ from, to }) => from !== to)) return "move the control plane's version";
   // CloudFormation no longer knows that a group outside its stack uses a subnet or a shared role.

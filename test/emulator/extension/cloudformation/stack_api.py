@@ -82,6 +82,9 @@ def delete_stack(request):
         raise invalid(f"Stack [{stack.name}] cannot be deleted while TerminationProtection is enabled")
     if stack.status.endswith("_IN_PROGRESS") and stack.status != "REVIEW_IN_PROGRESS":
         raise invalid(f"Stack [{stack.name}] cannot be deleted while in status {stack.status}")
+    failed = {key for key, resource in stack.resources.items() if resource.status == "DELETE_FAILED"}
+    if set(request.get("RetainResources", [])) - (failed if stack.status == "DELETE_FAILED" else set()):
+        raise invalid("Only resources that a deletion of the stack has failed on can be retained")
     stack.token = request.get("ClientRequestToken")
     operations.start(stack, "DELETE_IN_PROGRESS", operations.destroy, stack.status, request.get("RetainResources", []))
 

@@ -1,0 +1,61 @@
+import { NODE_CLAIM, NODE_CLASS, NODE_POOL } from '../../contract/node-pools';
+import type { KubeObject } from '../../contract/workloads';
+import { type Collection, listAll, patchObject } from './collections';
+import type { Kubectl } from './kubectl';
+import type { Requirement, Taint } from './scheduling';
+
+interface Conditioned {
+  readonly conditions?: { type: string; status: string; message?: string }[];
+}
+
+export interface NodePoolObject extends KubeObject {
+  readonly spec: {
+    readonly template: {
+      readonly metadata?: { labels?: Record<string, string> };
+      readonly spec: { nodeClassRef: { name: string }; requirements?: Requirement[]; taints?: Taint[] };
+    };
+    readonly limits?: Record<string, string | number>;
+    /** A pool with a fixed number of nodes starts none for a pod. */
+    readonly replicas?: number;
+  };
+  readonly status?: Conditioned;
+}
+
+export interface NodeClassObject extends KubeObject {
+  readonly status?: Conditioned & {
+    readonly amis?: { requirements?: Requirement[] }[];
+    readonly subnets?: { zone: string }[];
+  };
+}
+
+export const NODE_CLAIMS: Collection = { ...NODE_CLAIM, plural: 'nodeclaims' };
+/** Holds the pool's own limit on pods as JSON, for as long as it is paused. */
+const PAUSED = 'kube-stacks/paused';
+
+export function listNodePools(kubectl: Kubectl): Promise<NodePoolObject[]> {
+  return listAll(kubectl, { ...NODE_POOL, plural: 'nodepools' });
+}
+
+export function listNodeClasses(kubectl: Kubectl): Promise<NodeClassObject[]> {
+  return listAll(kubectl, { ...NODE_CLASS, plural: 'ec2nodeclasses' });
+}
+
+/**
+ * Keeps Karpenter from starting nodes in the pool. It starts none that would exceed a limit, and every node has room
+ * for a pod. Limits on CPU and memory are left alone, because the pool's stack owns those fields.
+ */
+export async function pausePool(kubectl: Kubectl, pool: NodePoolObject): Promise<void> {
+  const annotations = { [PAUSED]: JSON.stringify(limitBeforePause(pool)) };
+  await patchObject(kubectl, pool, { metadata: { annotations }, spec: { limits: { pods: '0' } } });
+}
+
+/** The merge patch that ends a pause. */
+export function resumption(pool: NodePoolObject): object {
+  return { metadata: { annotations: { [PAUSED]: null } }, spec: { limits: { pods: limitBeforePause(pool) } } };
+}
+
+/** A run that was killed may have left the pool paused. */
+function limitBeforePause({ metadata, spec }: NodePoolObject): string | number | null {
+  const noted = metadata.annotations?.[PAUSED];
+  return noted ? JSON.parse(noted) : (spec.limits?.pods ?? null);
+}
