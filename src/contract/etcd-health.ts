@@ -52,5 +52,5 @@ export function replacementProblem(
   const [newest] = [...datapoints].sort((a, b) => Number(b.Timestamp) - Number(a.Timestamp));
   const healthy = newest?.Maximum;
   if (!healthy || healthy >= memberCount) return undefined;
-  return `an etcd member is down (${healthy} of ${memberCount} are healthy), and replacing the others can cost the quorum; see 'kube-stacks etcd status' and bring it back first, or accept that once by creating the SSM parameter ${etcdPermitParameter(clusterName)}`;
+  return `an etcd member is down (${healthy} of ${memberCount} are healthy), and etcd could lose its quorum while the others are replaced; see 'kube-stacks etcd status' and bring it back first, or accept that once by creating the SSM parameter ${etcdPermitParameter(clusterName)}`;
 }

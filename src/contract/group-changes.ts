@@ -103,7 +103,7 @@ function decideInPlace(situation: Situation, previous: Request, live: Answer): D
   if (versionEdited) checkNotAhead(request.Version, controlPlaneVersion);
   if (behindLive && (versionEdited || request.Pin !== previous.Pin)) {
     throw new Refusal(
-      `the group runs ${live.version} and the source says ${request.Version}, so this would downgrade it; raise the version to ${live.version}`,
+      `the group runs ${live.version} and the code says ${request.Version}, so this would downgrade it; raise the version to ${live.version}`,
     );
   }
 

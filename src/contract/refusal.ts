@@ -13,7 +13,7 @@ export class Refusal extends Error {
 export function checkNotAhead(version: string, controlPlaneVersion: string): void {
   if (minorDistance(version, controlPlaneVersion) > 0) {
     throw new Refusal(
-      `the source says ${version} and the control plane runs ${controlPlaneVersion}; deploy the control plane first`,
+      `the code says ${version} and the control plane runs ${controlPlaneVersion}; deploy the control plane first`,
     );
   }
 }

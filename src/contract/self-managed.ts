@@ -105,7 +105,7 @@ export function controllerChangeProblem(deployed: ControllerShape, wanted: Contr
   return (
     versionStepProblem('Kubernetes', deployed.Version, wanted.Version) ??
     (risesTogether
-      ? `node groups share this stack's rollback, which would take the controllers back from ${wanted.Version}; deploy once with dataPlaneVersion ${deployed.Version} and then without it, or run 'kube-stacks upgrade'`
+      ? `if a node group failed, this stack's rollback would downgrade the control plane from ${wanted.Version}; deploy once with dataPlaneVersion ${deployed.Version} and then without it, or run 'kube-stacks upgrade'`
       : undefined)
   );
 }

@@ -226,7 +226,7 @@ test.each([
   ['upgrade nodegroup --all --all-clusters --wave Prod --wave Dev', "--wave 'Prod' matches no cluster"],
   ['upgrade --all-clusters --to 1.36', "--to edits one cluster's file"],
   ['upgrade --all-clusters --hold gpu', "no cluster of the app has a node group 'gpu'"],
-  ['upgrade nodegroup web --all-clusters', 'pass --all and no name'],
+  ['upgrade nodegroup web --all-clusters', 'pass --all instead'],
   ['upgrade nodegroup web --all --all-clusters', 'either the name of a node group or --all'],
   ['diff --all-clusters --targets gpu', "unknown target 'gpu'"],
   [`get clusters --assume-role arn:aws:iam::${OTHER}:role/Ops`, 'and not its ARN'],

@@ -56,7 +56,7 @@ test.each([true, false])('the baseline is removed only if Kubernetes answered th
   mockServer.answers = true;
   await gate.close();
   expect(mockServer.stored === undefined).toBe(answers);
-  expect(said.join('').includes('the next run starts with the gate')).toBe(!answers);
+  expect(said.join('').includes('the next run will start with the gate')).toBe(!answers);
 });
 
 test('a gate that lost sight of Kubernetes looks again at the next step', async () => {

@@ -309,7 +309,7 @@ describe('what other commands use', () => {
   });
 
   test.each([
-    [['etcd', 'control-plane'], [expect.stringContaining('deploy --targets etcd first')]],
+    [['etcd', 'control-plane'], [expect.stringContaining("deploy --targets etcd' first")]],
     [['etcd'], []],
   ])("in the nested layout etcd's minor rises alone: %j", async (roles, expected) => {
     expect(await etcdProblems(roles, { Version: '3.4.35', MemberCount: '3' }, 'nested')).toEqual(expected);

@@ -259,7 +259,7 @@ describe('the version guard', () => {
     const permit = (minor, minutes) => ({
       RollbackPermit: rollbackPermit(minor, new Date(now.getTime() + minutes * 60_000)),
     });
-    expect(check({ Settings: 'b' }, '1.36')).toMatch(/runs 1.36 and the source says 1.35.*set the version to 1.36/);
+    expect(check({ Settings: 'b' }, '1.36')).toMatch(/runs 1.36 and the code says 1.35.*set the version to 1.36/);
     expect(check(permit('1.35', -1), '1.36')).toMatch(/could downgrade/);
     expect(check(permit('1.34', 10), '1.36')).toMatch(/could downgrade/);
     expect(check(permit('1.35', 10), '1.36')).toBeUndefined();

@@ -55,7 +55,7 @@ export function declaredClusters(assembly: Assembly): ClusterManifest[] {
   const newer = manifests.find(({ format }) => format > POOL_MANIFEST_FORMAT);
   if (newer) {
     throw usageError(
-      `the app describes its cluster in format ${newer.format}, and this command reads up to ${POOL_MANIFEST_FORMAT}; use the kube-stacks of the app's cdk-kube-stacks release`,
+      `the app describes its cluster in format ${newer.format}, and this command reads up to ${POOL_MANIFEST_FORMAT}; upgrade the kube-stacks command to the version of cdk-kube-stacks that the app uses`,
     );
   }
   const distinct = [...new Map(manifests.map((manifest) => [manifest.path, manifest])).values()];

@@ -66,7 +66,9 @@ async function findApp(session: Session, context: Record<string, string>): Promi
   if (app && configFile) throw usageError('pass either --app or --config-file, not both');
   if (configFile) return assemblyForFile(session, resolve(session.cwd, configFile), context);
   if (kubernetesVersion || waive) {
-    throw usageError('--kubernetes-version and --waive go with -f; an app says both in its code');
+    throw usageError(
+      '--kubernetes-version and --waive go with -f; with a CDK app, set the version in its code and leave these flags out',
+    );
   }
   const found = configuredApp(session);
   if (!found) throw usageError('no app found; run this beside a cdk.json, or pass --app or -f cluster.yaml');

@@ -165,7 +165,7 @@ async function restoreParameter({ aws }: Cluster, path: string): Promise<void> {
   await writeParameter(aws, path, value).catch((error) => {
     if (!isDenied(error)) throw error;
     throw refusal(
-      `the SSM parameter ${path} was deleted, and you may not make it again; have someone run 'aws ssm put-parameter --region ${aws.region} --name ${path} --type String --value ${value}', and run this again`,
+      `the SSM parameter ${path} was deleted, and your credentials may not create it again; have someone run 'aws ssm put-parameter --region ${aws.region} --name ${path} --type String --value ${value}', and run this again`,
     );
   });
 }
@@ -175,7 +175,7 @@ function wayAround({ cluster: { manifest }, intent }: Run, step: Step): string {
   if (manifest.kind === 'self-managed') return '';
   if (isRollback(intent)) {
     return titleOf(step) === 'node-groups'
-      ? ' If EKS refuses to lower a managed group, add a selfManaged group at the earlier version and delete the managed one first.'
+      ? ' If EKS refuses to downgrade a managed node group, add a selfManaged group at the earlier version and delete the managed one first.'
       : '';
   }
   const recorded = manifest.configFile ? `the annotation ${Annotation.RECORDED_VERSION}` : 'recordedVersion';

@@ -45,7 +45,7 @@ export class BlockingInterfaces {
         continue;
       }
       const blocked = groups.filter((id) => one.securityGroupIds?.includes(id)).join(', ');
-      const notOwn = one.dependent ? 'still in use' : "not provably this cluster's";
+      const notOwn = one.dependent ? 'still in use' : 'may belong to something else';
       const described = one.description ? ` (${one.description})` : '';
       left.push(`${one.id}${described} in ${blocked}: ${own.includes(one) ? 'could not be removed' : notOwn}`);
     }
@@ -65,7 +65,7 @@ export class BlockingInterfaces {
   }
 
   private unlessDenied<T>(action: string, call: () => Promise<T>): Promise<T | undefined> {
-    const warning = `${action} is denied, so network interfaces that nodes leave behind are not removed`;
+    const warning = `${action} is denied, so the network interfaces that nodes leave behind are not removed`;
     return unlessDenied(this.cluster.session, warning, call());
   }
 }

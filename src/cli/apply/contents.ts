@@ -76,7 +76,12 @@ export async function expectCleanedUp(
   if (failures.length === 0) return;
   const lines = [
     ...failures.map((failure) => `Cause: ${failure}`),
-    ...section('No deploy tries again. Once that is fixed, delete what is left of these yourself:', deleted),
+    ...section(
+      'A later deploy will not try to remove them again. Fix the cause, and then delete what is left of these yourself:',
+      deleted,
+    ),
   ];
-  throw new CliError(section(`${name} deployed, but what left its code was not all removed`, lines).join('\n'));
+  throw new CliError(
+    section(`${name} deployed, but some of what you removed from its code is still in the cluster`, lines).join('\n'),
+  );
 }

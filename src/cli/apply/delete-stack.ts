@@ -48,7 +48,7 @@ export async function deleteStack(
     const lines = [
       `Cause: ${await failureCause(aws, failed)}`,
       ...section('Network interfaces that are still in its security groups:', left),
-      'Fix that and run the command again; it goes on from here.',
+      'Fix that and run the command again. It skips what is already deleted.',
     ];
     throw new CliError(section(`stack ${stack.stackName} is ${failed.status}`, lines).join('\n'));
   }

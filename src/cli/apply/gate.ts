@@ -79,7 +79,8 @@ export class Gate {
   async begin(parts: string[]): Promise<void> {
     if (!this.options) return;
     if (!this.resumed) await this.expectOwnCheck();
-    if (this.obsolete) this.warn(`the health baseline of an earlier run is dropped, because ${this.obsolete}`);
+    if (this.obsolete)
+      {this.warn(`the health gate ignores the baseline that an earlier run recorded, because ${this.obsolete}`);}
     const watched = [...new Set([...(this.baseline?.parts ?? []), ...parts])];
     const { health, unreachable } = await this.look(await this.groupsOf({ parts: watched }));
     if (unreachable) this.giveUpOnKubernetes(unreachable);
@@ -142,7 +143,9 @@ export class Gate {
     if (!this.options) return this.intent.gate && remove().catch(() => undefined);
     if (!this.stored) return;
     const stays = (reason: string): void =>
-      this.warn(`the health baseline stays in the cluster, and the next run starts with the gate: ${reason}`);
+      this.warn(
+        `the health gate's baseline could not be deleted from the cluster, so the next run will start with the gate: ${reason}`,
+      );
     // The server may be back by now, but nothing has been compared with the baseline since it fell silent.
     if (!this.reachable) return stays('this run lost sight of Kubernetes');
     await this.renewing(remove).catch((error) => stays(toCliError(error).message));
@@ -264,7 +267,10 @@ export class Gate {
     const reason = isKubeFailure(error, 'Forbidden')
       ? 'allow get, create, update and delete on ConfigMaps in kube-system'
       : toCliError(error).message;
-    this.doWithout('cannot store its baseline, so a run that resumes will not know what this one broke', reason);
+    this.doWithout(
+      'cannot store its baseline, the record of what was healthy before the change, so a resumed run will not know what this one broke',
+      reason,
+    );
   }
 
   private doWithout(loss: string, reason: string): void {

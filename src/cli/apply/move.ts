@@ -84,7 +84,9 @@ export async function moveStep(run: Run, { request, from, to }: StepOf<'move'>):
     const { nodes, waiting } = await untilJoined(run, kubectl, request, from);
     if (waiting.length === 0) return expectEmpty(kubectl, nodes, request.draining);
     if (run.drained.length >= most) {
-      throw refusal('the old group keeps getting schedulable nodes; stop whatever adds them');
+      throw refusal(
+        'new nodes that are not cordoned keep joining the old group; stop whatever adds them, such as an autoscaler',
+      );
     }
     await holdNodes(kubectl, waiting, request.old);
     await setSchedulable(
@@ -150,7 +152,7 @@ async function expectEmpty(kubectl: Kubectl, nodes: KubeNode[], { force }: Drain
     throw refusal([...section('pods have come back to the drained nodes:', guarded), remedy].join('\n'));
   }
   kubectl.session.warn(
-    `pods have come back to the drained nodes, and will end with them: ${pods.map(idOf).join(', ')}`,
+    `pods have come back to the drained nodes, and will be stopped when those nodes are deleted: ${pods.map(idOf).join(', ')}`,
   );
 }
 
@@ -172,7 +174,7 @@ async function stopGrowth(cluster: Cluster, group: LiveGroup): Promise<void> {
 
 async function destination(cluster: Cluster, ref: GroupRef): Promise<LiveGroup> {
   const group = await currentGroup(cluster, ref);
-  if (!group) throw refusal('the group that was to take the pods has gone since the preview');
+  if (!group) throw refusal('the node group that the pods were moving to has been deleted since the preview');
   return group;
 }
 

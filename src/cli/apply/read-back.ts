@@ -76,7 +76,9 @@ function divergence(after: Snapshot, { part: { id } }: PartUpdate): string | und
 async function expectRetention({ cluster }: Run, after: Snapshot, { part, template }: PartUpdate): Promise<void> {
   if (!template || !retainsGroup(template)) return;
   if (!retainsGroup(await deployedTemplate(cluster.aws, after.parts.get(part.id)!))) {
-    throw new CliError(`node group ${part.nodeGroup} deployed, but its stack does not retain a group that it replaces`);
+    throw new CliError(
+      `node group ${part.nodeGroup} deployed, but its stack lacks the Retain policy that keeps the old group running during the replacement`,
+    );
   }
 }
 

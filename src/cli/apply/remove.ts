@@ -64,7 +64,7 @@ export async function removeStep(run: Run, step: RemoveStep): Promise<void> {
 export async function vacateStep({ cluster }: Run, { site }: SweepStep): Promise<void> {
   const { foreign } = await findLeftovers(cluster.aws, site);
   if (foreign.length === 0) return;
-  const heading = `the cluster is gone, but its VPC ${site.vpcId} still holds what is not provably the cluster's:`;
+  const heading = `the cluster is gone, but its VPC ${site.vpcId} still holds resources that may belong to something else:`;
   throw refusal(
     `${section(heading, foreign.map(nameOf)).join('\n')}\nRemove these, and run the command again to delete the rest.`,
   );

@@ -30,7 +30,7 @@ export async function resizeStep(run: Run, step: SizeStep): Promise<void> {
   const agreed = effects.some(({ kind }) => kind === 'shrink');
   if (size < live.desiredSize && !agreed && (await machinesOf(cluster, live)).length > size) {
     throw refusal(
-      `${live.name} has grown to ${live.desiredSize} nodes since the preview, and ${size} would end some without a drain; run the command again`,
+      `${live.name} has grown to ${live.desiredSize} nodes since the preview, and ${size} would terminate some without a drain; run the command again`,
     );
   }
   await resize(cluster, live, { desiredSize: size });

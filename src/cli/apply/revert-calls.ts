@@ -117,7 +117,7 @@ async function putBackBounds(request: Request): Promise<unknown> {
     const { Instances = [] } = (name && (await describeAutoScalingGroup(cluster.aws, name))) || {};
     if (Instances.filter(({ LifecycleState = '' }) => !/^(Terminat|Detach)/.test(LifecycleState)).length > size) {
       throw refusal(
-        `${revert.label} has grown to ${running} nodes since the preview, and ${size} would end some without a drain; run the command again`,
+        `${revert.label} has grown to ${running} nodes since the preview, and ${size} would terminate some without a drain; run the command again`,
       );
     }
   }

@@ -17,7 +17,7 @@ export async function revertStep({ cluster }: Run, step: RevertStep): Promise<vo
   const { label, code, settings, seen } = revert;
   const read = async (): Promise<{ live: Tree; differing: Comparison[] }> => {
     const live = await describeResource(cluster, revert, code);
-    if (live instanceof Unread) throw refusal(`${label} may not be read; allow ${live.action}`);
+    if (live instanceof Unread) throw refusal(`your credentials may not read ${label}; allow ${live.action}`);
     if (!isTree(live)) throw refusal(`${label} has gone since the preview`);
     return { live, differing: differences(revert, live) };
   };

@@ -113,7 +113,7 @@ function checkedEdit(file: FileText, line: number, edit: () => string, change: (
   } catch (error) {
     if (!(error instanceof NotWrittenHere || error instanceof ClusterFileError)) throw error;
   }
-  const cause = 'The edit would reach other parts of the file, which happens where they share an anchor.';
+  const cause = 'The edit would also change other parts of the file, probably because they share a YAML anchor.';
   return refuse(file.path, line, `${cause} The file is unchanged; edit it yourself and deploy.`);
 }
 

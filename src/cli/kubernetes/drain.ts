@@ -63,7 +63,7 @@ export async function drainNodes(kubectl: Kubectl, nodes: KubeNode[], options: D
   await setSchedulable(kubectl, nodes, false);
   const { session } = kubectl;
   const forget = session.onClose(() =>
-    session.progress("The nodes stay cordoned; 'kube-stacks drain nodegroup NAME --undo' opens them."),
+    session.progress("The nodes stay cordoned; 'kube-stacks drain nodegroup NAME --undo' uncordons them."),
   );
   await evictAll(kubectl, nodes, options).finally(forget);
 }

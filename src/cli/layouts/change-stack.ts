@@ -121,7 +121,7 @@ function keeping(
 
 export function movedSincePreview(path: string): Error {
   return refusal(
-    `the SSM parameter ${path} has changed since the preview, and its old value cannot be kept; run the command again`,
+    `the SSM parameter ${path} has changed since the preview, so the previewed value cannot be deployed; run the command again`,
   );
 }
 

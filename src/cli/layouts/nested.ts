@@ -181,7 +181,7 @@ async function readRoot({ aws, manifest }: Cluster, declared: Template): Promise
     if (child) children.set(LogicalResourceId, child);
     else if (/^(CREATE|UPDATE)_COMPLETE$/.test(ResourceStatus ?? '')) {
       throw refusal(
-        `${LogicalResourceId} was deleted from under ${root.stackName}; finish with 'kube-stacks delete cluster'`,
+        `${LogicalResourceId} is already deleted, but its root stack ${root.stackName} is not; finish with 'kube-stacks delete cluster'`,
       );
     }
   }

@@ -125,7 +125,8 @@ async function readSupportUsers(
     ...Object.keys(support.exports),
     ...Object.entries(root?.exports ?? {}).flatMap(([name, value]) => (shared.includes(value) ? name : [])),
   ];
-  const denied = "cannot tell which stacks still use the workloads' function; allow cloudformation:ListImports";
+  const denied =
+    'cannot tell which stacks still use the Lambda function in WorkloadSupport; allow cloudformation:ListImports';
   const reading = mapBounded(names, READ_CONCURRENCY, (name) => importersOf(aws, name));
   const children = [...parts.values()].filter(({ parameters }) =>
     Object.values(parameters).some((value) => shared.includes(value)),

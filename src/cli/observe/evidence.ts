@@ -24,7 +24,8 @@ import { readPlacement } from './placement';
 import { readQuotaProblems } from './quotas';
 import { readReadiness } from './readiness';
 
-const ETCD_DENIED = "etcd's health is left for its stack to check; allow cloudwatch:GetMetricStatistics";
+const ETCD_DENIED =
+  "etcd's health cannot be checked in advance, only by its stack during the deploy; allow cloudwatch:GetMetricStatistics";
 
 /** Reads what the checks of these steps need, and nothing for a check that no step calls for. */
 export async function gatherEvidence(
@@ -101,7 +102,7 @@ async function readAccepted(
     const { Parameter: path } = (guardIn(templates.get(part.id)!.declared)?.Properties ?? {}) as Partial<
       GuardProperties<Tree>
     >;
-    const denied = `the guard of ${part.id} is not asked in advance; allow ssm:GetParameter on ${path}`;
+    const denied = `cannot tell in advance whether ${part.id} will refuse this change; allow ssm:GetParameter on ${path}`;
     const recorded = path && (await unlessDenied(session, denied, readParameter(aws, path)));
     if (recorded) accepted.set(part.id, JSON.parse(recorded));
   }

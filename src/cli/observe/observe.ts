@@ -70,7 +70,7 @@ export async function observeLive(
   const kind = kindOf(cluster);
   const reading = versions && kind.observe(cluster, deployment);
   const denied =
-    "the live control plane and add-ons may not be read, so this goes by what their stacks say; 'status' needs the same actions";
+    "your credentials may not read the live control plane and add-ons, so this command relies on what their stacks say; allow the IAM actions that 'status' needs";
   const running = await (versions === 'optional' ? unlessDenied(session, denied, reading!) : reading);
   // Every group has to keep up with a control plane that moves.
   const moves = running?.controlPlane?.version !== manifest.version;
@@ -101,7 +101,7 @@ export async function observeLive(
 
 async function groupsThatKeepOrphans(cluster: Cluster, deployment: Deployment): Promise<LiveGroup[]> {
   if (!orphansOf(deployment).some(({ role }) => ROLES[role].orphan === 'unless-needed')) return [];
-  const denied = 'the nodes of groups that something else made are not counted; allow eks:ListNodegroups';
+  const denied = 'the nodes of groups that other tools created are not counted; allow eks:ListNodegroups';
   const reading = unless('ResourceNotFoundException', kindOf(cluster).foreignGroups(cluster, deployment));
   return (await unlessDenied(cluster.session, denied, reading)) ?? [];
 }

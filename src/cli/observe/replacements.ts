@@ -24,7 +24,7 @@ export async function readReplacements({ aws, manifest }: Cluster): Promise<Repl
     }));
   } catch {
     throw new CliError(
-      `the SSM parameter ${path} is not as kube-stacks wrote it; restore its last version, or delete it`,
+      `the SSM parameter ${path} was edited, and kube-stacks can no longer read it; restore its previous version, or delete it`,
     );
   }
 }

@@ -100,7 +100,5 @@ function warnOfDenials({ session }: Cluster, { physicalIds, described }: LiveSet
     .flatMap((each) => [each, ...Object.values(each)])
     .flatMap((each) => (each instanceof Unread && each.action) || []);
   if (actions.length === 0) return;
-  session.warn(
-    `cannot tell all that has changed behind the code's back; allow ${[...new Set(actions)].sort().join(', ')}`,
-  );
+  session.warn(`cannot check every setting for drift; allow ${[...new Set(actions)].sort().join(', ')}`);
 }

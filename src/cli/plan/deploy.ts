@@ -74,7 +74,7 @@ export function planDeploy(snapshot: Snapshot, asked: string[], options: DeployO
       ...lostCluster(snapshot),
       ...codeBehind(snapshot, coming),
       ...(support
-        ? [warns("the cluster's function is from another release of the library, so support is deployed too")]
+        ? [warns("the cluster's Lambda function is from another release of the library, so support is deployed too")]
         : []),
       ...(serving ? [warns(`the targets need ${targetOf(serving)} as the code has it, so that is deployed too`)] : []),
       ...(order?.problems ?? []),

@@ -100,7 +100,7 @@ export function degradedAddons(addons: LiveAddon[]): string[] {
 /** No node rolls while one of these is degraded, even if it was before the run, since the new node would not work. */
 export function reasonsNotToRoll(addons: LiveAddon[]): string[] {
   return degradedAddons(addons).map(
-    (name) => `${describeAddon(name)}. If new nodes are the cure, pass --skip-checks health`,
+    (name) => `${describeAddon(name)}. If replacing the nodes will fix that, pass --skip-checks health`,
   );
 }
 

@@ -49,7 +49,7 @@ export function fateOf(snapshot: Snapshot, part: DeployedPart): Fate {
     const names = wanted.map(({ name }) => name).join(', ');
     return left(
       false,
-      `it stays while nodes run, as they need ${names}. Give a Linux group a minSize of 1 or more to manage it again`,
+      `it stays while nodes run, as they need ${names}. To manage it from the code again, give a Linux node group a minSize of 1 or more`,
     );
   }
   return left(true, "run 'kube-stacks prune'");

@@ -108,7 +108,9 @@ function checkEdit(snapshot: Snapshot, part: PartManifest, frozen: Template): vo
   const name = part.nodeGroup;
   const remedy = `give it a new name in the code, and run 'kube-stacks replace nodegroup ${name} --with NEW'`;
   if (![frozen, declared].every(holdsManagedGroup)) {
-    throw refusal(`only a managed group that stays managed is replaced under its own name; ${remedy}`);
+    throw refusal(
+      `a group can keep its name through a replacement only if it is a managed group before and after; ${remedy}`,
+    );
   }
   const { after } = inputsOf(snapshot, part, [part.id]);
   const [running, wanted] = [frozen, declared].map((template) => resolved(snapshot, template, after));

@@ -162,7 +162,7 @@ function bySuccessor(snapshot: Snapshot, request: ReplaceRequest, stored: Replac
       warns(
         `${request.old} is still declared in ${whereDeclared(manifest)}; remove it there, or the next deploy creates it again`,
       ),
-    old && !owned && warns(`${request.old} is not provably this app's, so it is drained and not deleted`),
+    old && !owned && warns(`${request.old} may belong to another app or tool, so it is drained and not deleted`),
   ];
   return {
     from,
@@ -221,7 +221,7 @@ function planUndo(snapshot: Snapshot, request: ReplaceRequest, stored: Replaceme
     problems: [
       ...strangeCluster(request.old, alive, origin),
       ...(stored.shared ? [sharedWarning(stored)] : []),
-      ...(empty ? [blocks(`${origin.physicalName} has no nodes for the pods to go back to; give it some first`)] : []),
+      ...(empty ? [blocks(`${origin.physicalName} has no nodes for the pods to go back to; scale it up first`)] : []),
     ],
   };
 }

@@ -86,7 +86,7 @@ function outlivingTheFunction(snapshot: Snapshot): Problem[] {
     const names = (holding?.held ?? []).map(({ name }) => name);
     if (names.length === 0 || !goesLater(id)) return [];
     return blocks(
-      `${holderName(snapshot, id)} holds ${firstFew(names)}, and is deleted after the function that would remove that; move it to a workload, and run 'kube-stacks deploy' first`,
+      `${holderName(snapshot, id)} holds ${firstFew(names)}, and would be deleted after the Lambda function that has to remove that from the cluster; move it to a workload, and run 'kube-stacks deploy' first`,
     );
   });
 }
@@ -119,6 +119,9 @@ function objections(snapshot: Snapshot): Problem[] {
       blocks(
         `the apps with the attachmentName ${attachments.join(', ')} still have stacks on this cluster; run 'kube-stacks delete cluster' in each of them first`,
       ),
-    lostVpc && warns("no stack that is left names the cluster's VPC, so what Kubernetes made there is not removed"),
+    lostVpc &&
+      warns(
+        "none of the remaining stacks names the cluster's VPC, so the resources that Kubernetes created there are not removed",
+      ),
   ].filter((problem): problem is Problem => Boolean(problem));
 }

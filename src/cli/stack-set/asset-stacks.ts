@@ -90,7 +90,7 @@ export class AssetStacks {
     );
     if (behind.length > 0) {
       const paths = behind.map(({ path }) => path).join(', ');
-      throw new CliError(`${paths} did not end up as in the code, so the set was not updated`);
+      throw new CliError(`${paths} did not end up matching the code, so the set was not updated`);
     }
   }
 

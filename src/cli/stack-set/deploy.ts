@@ -206,7 +206,7 @@ async function verify(
   const reasons = [
     ...(stopped ? [stopped] : []),
     ...(problems.length > 0
-      ? [`${counted(problems.length, 'instance')} of ${set.name} did not end up as in the code`]
+      ? [`${counted(problems.length, 'instance')} of ${set.name} did not end up matching the code`]
       : []),
     ...(!stopped && unsettled.length > 0 ? [`the set still differs from the code in ${unsettled.join(', ')}`] : []),
   ];

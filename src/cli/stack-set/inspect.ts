@@ -44,7 +44,7 @@ export async function diff(session: Session, name: string): Promise<ExitCode> {
     ...targets.flatMap(({ accounts, regions, overrides }) => [accounts, regions, overrides]),
   ];
   if (given.some((values) => Object.values(values).includes(null))) {
-    session.warn("values and targets that the set's stack works out at deployment are not compared");
+    session.warn("values and targets that are known only when the set's stack deploys are not compared");
   }
 
   const { missing, overrides, unlisted } = differences;
@@ -72,7 +72,7 @@ export async function diff(session: Session, name: string): Promise<ExitCode> {
   await session.print(
     { ...identityOf(set), exists: live !== undefined, ...findingsData(findings), problems },
     () => (differs ? asText(set, sections, summary) : `${set.name} is as the code has it.`),
-    () => (differs ? asMarkdown(set, sections, summary) : asMarkdown(set, [], 'The set is as the code has it.')),
+    () => (differs ? asMarkdown(set, sections, summary) : asMarkdown(set, [], 'The set matches the code.')),
   );
   return differs ? ExitCode.DIFFERENT : ExitCode.OK;
 }

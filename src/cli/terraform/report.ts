@@ -43,7 +43,8 @@ export async function printComparison(session: Session, comparisons: Comparison[
   });
   warnings.push(
     ...stranded.map(
-      (row) => `${nameOf(row)} is a release of another minor than the group moves to; pin a release of that one`,
+      (row) =>
+        `${nameOf(row)} is not a release of the Kubernetes version that the group moves to; pin a release of that version`,
     ),
   );
   await session.print(
@@ -64,6 +65,8 @@ export async function printComparison(session: Session, comparisons: Comparison[
   // What it waits for may be the downgrade of the minor, which nobody should be told to apply.
   const downgradesMinor = rows.some(({ argument, result }) => argument === 'version' && result === 'behind');
   if (!downgradesMinor && rows.some(({ reason }) => reason)) {
-    session.progress('To settle an unknown version, pin it, or first apply what it waits for with -target.');
+    session.progress(
+      'To make an unknown version known, pin it, or first apply the resources that it depends on with -target.',
+    );
   }
 }

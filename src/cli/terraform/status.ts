@@ -43,7 +43,9 @@ async function plannedResources(session: Session, options: StatusOptions): Promi
 
 function savedResources(session: Session, { planJson, stateJson, failOn, dir }: StatusOptions): EksResource[] {
   if (planJson === undefined && failOn === 'downgrade') {
-    throw usageError('a state alone cannot show a downgrade; pass --plan-json with --fail-on downgrade');
+    throw usageError(
+      'a state file alone cannot show whether the next apply would downgrade; pass --plan-json with --fail-on downgrade',
+    );
   }
   const read = <T>(file: string | undefined): T | undefined =>
     file === undefined ? undefined : parseShown<T>(readSaved(resolve(session.cwd, file)), file);

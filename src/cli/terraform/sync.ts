@@ -101,7 +101,9 @@ function restore(session: Session, written: Map<SourceFile, string>): void {
       writeAtomically(path, text);
       session.progress(`${path} is as it was.`);
     } else {
-      session.warn(`${path} was changed again after the new versions were written, so they were not taken back`);
+      session.warn(
+        `${path} was changed again after the new versions were written, so the command did not undo its edit`,
+      );
     }
   }
 }

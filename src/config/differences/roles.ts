@@ -96,7 +96,7 @@ export const ROLE_DIFFERENCES: Difference[] = [
   {
     subject: "Auto Mode's node role",
     message:
-      'The role lacks AmazonElasticContainerRegistryPublicReadOnly, which eksctl adds. To have it, bring a role in nodeRoleARN.',
+      'The role lacks AmazonElasticContainerRegistryPublicReadOnly, which eksctl adds. To have it, give a role of your own in nodeRoleARN.',
     find: ({ config, props: { autoMode } }) =>
       autoMode && !autoMode.nodeRole && autoMode.nodePools?.length !== 0 && at(config, 'autoModeConfig'),
   },

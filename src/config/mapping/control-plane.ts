@@ -44,7 +44,7 @@ function endpoint({ config, report }: Context): EksControlPlaneOptions {
   if (!publicAccess) {
     if (!privateAccess) report.error(at(vpc!, 'clusterEndpoints'), 'Set publicAccess or privateAccess to true.');
     if (publicAccessCidrs) {
-      report.note(at(vpc!, 'publicAccessCIDRs'), 'There is no public endpoint for these to limit.');
+      report.note(at(vpc!, 'publicAccessCIDRs'), 'These ranges limit the public endpoint, but it is turned off.');
     }
     return { endpointAccess: EndpointAccess.PRIVATE };
   }
@@ -92,7 +92,7 @@ function serviceRole(context: Context): EksControlPlaneOptions {
   if (resourceController === false) {
     context.report.unsupported(
       at(iam!, 'vpcResourceControllerPolicy'),
-      'The role always has this policy. Bring one in serviceRoleARN.',
+      "The cluster's role always has this policy. To do without it, give a role of your own in serviceRoleARN.",
     );
   }
   return { roleOptions: roleOptions(context, { boundary: iam?.serviceRolePermissionsBoundary }) };

@@ -132,7 +132,10 @@ function readPublicKey(context: Context, settings: NonNullable<GroupConfig['ssh'
   const key = stats.size <= MAX_KEY_BYTES ? readFileSync(path, 'utf8') : '';
   if (!/^(ssh|ecdsa)-\S+ \S+/.test(key)) return report.error(place, `${written} is not an OpenSSH public key.`);
   if (written.startsWith('~')) {
-    report.warn(place, `A deploy by someone with another ${written} replaces the nodes. Put the key in publicKey.`);
+    report.warn(
+      place,
+      `If someone whose ${written} differs deploys this file, the nodes are replaced. To avoid that, put the key itself in publicKey.`,
+    );
   }
   return key;
 }

@@ -39,7 +39,7 @@ function newVpc(context: Context): FileNetwork {
   if (Object.keys({ ...vpc?.subnets?.public, ...vpc?.subnets?.private }).length > 0) {
     report.unsupported(
       at(vpc!, 'subnets'),
-      "A new VPC's subnets are cut from vpc.cidr. For existing ones, give their ids.",
+      "A new VPC's subnets get their ranges from vpc.cidr. To use existing subnets, give their ids.",
     );
   }
 
@@ -76,7 +76,7 @@ function newVpc(context: Context): FileNetwork {
     if (!isolated && nat === 'Disable' && group.privateNetworking) {
       report.warn(
         at(group, 'privateNetworking'),
-        'With no NAT gateway, these nodes reach no registry and cannot start.',
+        'With no NAT gateway, these nodes cannot reach an image registry, so they cannot start.',
       );
     }
     const subnetType = group.privateNetworking ? SubnetType.PRIVATE_WITH_EGRESS : SubnetType.PUBLIC;

@@ -48,8 +48,12 @@ const vpc = section({
   controlPlaneEgressMode: unsupported("The control plane's egress mode is not supported."),
   extraCIDRs: unsupported('Further IPv4 ranges are not supported.'),
   extraIPv6CIDRs: unsupported('Further IPv6 ranges are not supported.'),
-  ipv6Cidr: unsupported('An IPv6 range of your own is not supported. Bring the whole VPC instead.'),
-  ipv6Pool: unsupported('An IPv6 pool of your own is not supported. Bring the whole VPC instead.'),
+  ipv6Cidr: unsupported(
+    'An IPv6 range of your own is not supported. Create the VPC yourself, and give its id in vpc.id.',
+  ),
+  ipv6Pool: unsupported(
+    'An IPv6 pool of your own is not supported. Create the VPC yourself, and give its id in vpc.id.',
+  ),
 });
 
 const podIdentity = section({
@@ -78,7 +82,9 @@ const serviceAccount = section({
   permissionsBoundary: iamArn,
   roleName: text,
   roleOnly: flag,
-  subjectPattern: unsupported('A role trusts one service account. Bring a wider role in attachRoleARN.'),
+  subjectPattern: unsupported(
+    'A role trusts one service account. For a role that trusts more, create it yourself and give it in attachRoleARN.',
+  ),
   tags: textMap,
   status: ignored('This is output of eksctl, not a setting.'),
 });
@@ -246,7 +252,7 @@ export const clusterConfig = section({
       roleARN: iamArn,
       caBundleCert: unsupported('IAM Roles Anywhere is not set up from a file. Create the role, and give its roleARN.'),
     }),
-    vpcGatewayID: unsupported('Routes to remote networks are not created. Bring a VPC that has them.'),
+    vpcGatewayID: unsupported('Routes to remote networks are not created. Use an existing VPC that has them.'),
   }),
   kubeAPIServerConfig: componentSettings,
   kubeControllerManagerConfig: componentSettings,

@@ -22,7 +22,7 @@ function remedyFor(message: string): string {
   }
   if (message.includes('failed calling webhook')) return "deploy again once that webhook's pods are ready";
   if (/timed out|deadline exceeded|not ready/.test(message)) {
-    return "'kubectl get events' shows what it waited for, and timeout gives it longer";
+    return "'kubectl get events' shows what it waited for, and a higher timeout gives it longer";
   }
   return message.includes(' ended with SIG') ? 'deploy again' : 'correct the chart or its values';
 }

@@ -52,7 +52,9 @@ export function customResourceHandler(
     const provider = providers[event.ResourceType] as Provider<unknown> | undefined;
     try {
       if (!provider) {
-        throw new Error(`${event.ResourceType} is unknown to the cluster's function; deploy the ${part} stack first`);
+        throw new Error(
+          `${event.ResourceType} is unknown to the cluster's Lambda function; deploy the ${part} stack first`,
+        );
       }
       const work = despiteNewPolicies<Resolution | void>(async () =>
         RequestType === 'Delete' ? provider.remove?.(event) : provider.resolve(event),
@@ -100,7 +102,11 @@ export async function despiteNewPolicies<T>(work: () => Promise<T>): Promise<T> 
 async function within<T>(milliseconds: number, work: Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error('the function got no answer in time; deploy again')), milliseconds);
+    timer = setTimeout(
+      () =>
+        reject(new Error("the cluster's Lambda function ran out of time while it waited for an answer; deploy again")),
+      milliseconds,
+    );
   });
   try {
     return await Promise.race([work, deadline]);

@@ -24,5 +24,5 @@ export function droppedFeatures(
   if (dropped.length === 0) return undefined;
   const settings = dropped.map((feature) => `${feature}: ${LASTING_FEATURES[feature].off}`).join(', ');
   const elsewhere = previous.Features ? '' : '. To keep what was turned on elsewhere, deploy once with no edit';
-  return `the source no longer sets ${dropped.join(', ')}, which EKS would leave on; deploy with ${settings}, or turn that off first with 'aws eks update-cluster-config'${elsewhere}`;
+  return `the code no longer sets ${dropped.join(', ')}, which EKS would leave on; deploy with ${settings}, or turn that off first with 'aws eks update-cluster-config'${elsewhere}`;
 }

@@ -24,7 +24,7 @@ export function objection(
       : `recordedVersion is ${request.RecordedVersion} and CloudFormation has ${onRecord} on record, so this deploy could move the control plane; set it to ${onRecord}`;
   }
   if (step < 0 && !permitsRollback(request.RollbackPermit, version, now)) {
-    return `the control plane runs ${live} and the source says ${version}, so this deploy could downgrade it; set the version to ${live}, or go back on purpose with 'kube-stacks upgrade --rollback'`;
+    return `the control plane runs ${live} and the code says ${version}, so this deploy could downgrade it; set the version to ${live}, or go back on purpose with 'kube-stacks upgrade --rollback'`;
   }
   if (request.RecordedVersion) return `recordedVersion keeps the control plane from moving to ${version}; remove it`;
   if (previous.RecordedVersion === version) {
@@ -35,7 +35,7 @@ export function objection(
     return `a stack rollback cannot undo the move from ${live} to ${version}, so it has to be the control plane's only change; deploy the other changes (settings, access entries, tags) at ${live} first`;
   }
   if (step > 0 && dataPlane !== NOTHING && minorDistance(dataPlane, live) > 0) {
-    return `node groups and add-ons share this stack's rollback, which cannot undo the rise to ${version}; deploy once with dataPlaneVersion ${live} and then without it, or run 'kube-stacks upgrade'`;
+    return `if a node group or an add-on failed, this stack's rollback could not undo the upgrade to ${version}; deploy once with dataPlaneVersion ${live} and then without it, or run 'kube-stacks upgrade'`;
   }
   return undefined;
 }

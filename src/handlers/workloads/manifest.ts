@@ -86,7 +86,7 @@ async function untilReady({ client, deadline }: Claimant, { path }: Location): P
     // A Job can remove itself when it is done.
     const { why, final } = (live && notReady(live)) ?? {};
     if (final) throw new Error(`${why}; 'kubectl describe' shows more`);
-    return why && `${why}; 'kubectl describe' shows why, and timeout gives it longer`;
+    return why && `${why}; 'kubectl describe' shows why, and a higher timeout gives it longer`;
   });
 }
 

@@ -124,7 +124,7 @@ function rejection(object: KubeObject, error: KubeError): Error {
   const fields = (answer.details?.causes ?? []).flatMap(({ field }) => field ?? []);
   const where = fields.length > 0 ? ` at ${fields.join(', ')}` : '';
   return new Error(
-    `the API server refused it${where} (${answer.reason || status}), in words that are left out as they may quote its data; ${remedy}`,
+    `the API server refused it${where} (${answer.reason || status}), and its message is left out because it may quote the object's data; ${remedy}`,
   );
 }
 
@@ -192,7 +192,7 @@ async function stuck(client: KubeClient, { metadata: { name, finalizers = [] } }
   if (finalizers.includes(NODE_CLASS_FINALIZER)) return whyNodeClassStays(client, name);
   return finalizers.length === 0
     ? "it is still being deleted; 'kubectl describe' shows what it waits for"
-    : `it is still being deleted, held by the finalizer ${finalizers.join(', ')}; make sure that the controller behind that runs, or remove the finalizer with 'kubectl edit', and try again`;
+    : `it is still being deleted, held by the finalizer ${finalizers.join(', ')}; make sure that the controller which owns that finalizer is running, or remove the finalizer with 'kubectl edit', and try again`;
 }
 
 /** Every write names the version that was read, so that two stacks cannot lose one another's claim. */

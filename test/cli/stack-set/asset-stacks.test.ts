@@ -89,7 +89,7 @@ test('an instance whose removal fails within the tolerance keeps its access', as
 
 test.each([
   ['broken', 'could not be published'],
-  ['idle', 'did not end up as in the code'],
+  ['idle', 'did not end up matching the code'],
 ])('the set is left alone when cdk is %s', async (state, message) => {
   synthesize([A]);
   writeFileSync(join(folder, state), '');

@@ -40,7 +40,7 @@ describe('deploy', () => {
     expect(exitCode).toBe(1);
     expect(stdout).toMatch(new RegExp(`${B} +${US} +OUTDATED +FAILED +Queue already exists`));
     expect(stdout).not.toContain(A);
-    expect(stderr).toContain('1 instance of Base did not end up as in the code');
+    expect(stderr).toContain('1 instance of Base did not end up matching the code');
   });
 
   test('stops at a failed operation, and converges next time although the template matches', async () => {

@@ -129,7 +129,7 @@ describe("a release beside its group's pending minor", () => {
   test('is not ok when it is pinned to the old minor', async () => {
     const result = await waiting(OLD).run('status -o json');
     expect(rowsOf(result)).toMatchObject([{ result: 'pending' }, { code: OLD, result: 'pending' }]);
-    expect(result.stderr).toContain(`release_version of ${WEB} is a release of another minor`);
+    expect(result.stderr).toContain(`release_version of ${WEB} is not a release of the Kubernetes version`);
   });
 
   test.each([
@@ -138,7 +138,7 @@ describe("a release beside its group's pending minor", () => {
   ])('is ok when %s', async (_, release, running, amiType) => {
     const result = await waiting(release, running, amiType).run('status -o json');
     expect(rowsOf(result)).toMatchObject([{ result: 'pending' }, { result: 'ok' }]);
-    expect(result.stderr).not.toContain('another minor');
+    expect(result.stderr).not.toContain('not a release of');
   });
 });
 
@@ -163,7 +163,7 @@ describe('--fail-on downgrade', () => {
   });
 
   test.each([
-    ['--state-json .answers/state --fail-on downgrade', 'a state alone cannot show a downgrade'],
+    ['--state-json .answers/state --fail-on downgrade', 'a state file alone cannot show whether'],
     ['--fail-on upgrade', 'difference, downgrade'],
     ['--plan-json .answers/plan', 'a plan that failed'],
   ])('%s is refused', async (flags, reason) => {

@@ -241,7 +241,7 @@ describe('after the preview', () => {
     const terraform = upgraded();
     terraform.write('.answers/after-3', 'echo "# mine" >> terraform.tfvars');
     const stderr = await expectStop(terraform, 'terraform.tfvars has changed on disk', {}, 'minor = "1.36"\n# mine\n');
-    expect(stderr).toContain('they were not taken back');
+    expect(stderr).toContain('the command did not undo its edit');
   });
 
   test('sync stops if the cluster has moved', async () => {

@@ -189,7 +189,9 @@ describe('a rollback from 1.36 to 1.35', () => {
   );
 
   test('goes one minor at most', () => {
-    expect(objections(eksState('1.34', '1.36'), undefined, true)).toEqual([expect.stringMatching(/one minor at most/)]);
+    expect(objections(eksState('1.34', '1.36'), undefined, true)).toEqual([
+      expect.stringMatching(/one minor version at most/),
+    ]);
   });
 });
 

@@ -61,7 +61,7 @@ describe.each([StackLayout.SEPARATE, StackLayout.NESTED])('in the %s layout', (l
     expect(await interfaces()).toEqual([bystander, named, unnamed, foreign].sort());
 
     const { stderr } = await site.run(`${line} --yes`, 1);
-    expect(stderr).toContain(`${foreign} (by hand) in ${remoteAccess}: not provably this cluster's`);
+    expect(stderr).toContain(`${foreign} (by hand) in ${remoteAccess}: may belong to something else`);
     expect(await interfaces()).toEqual([bystander, foreign].sort());
 
     await ec2().deleteNetworkInterface({ NetworkInterfaceId: foreign });

@@ -186,7 +186,7 @@ describe('delete cluster', () => {
     expect(removed.map((name: string) => name.split(' ').at(-1)).sort()).toEqual(own.sort());
     expect(retained.map(({ id }: any) => id)).toEqual(expect.arrayContaining(['kept', VolumeId]));
     expect(preview.stderr).toContain(
-      `block the VPC:\n  load balancer ${theirBalancer}\n  instance ${theirInstance}\nTo be retained`,
+      `block the deletion of the VPC:\n  load balancer ${theirBalancer}\n  instance ${theirInstance}\nTo be retained`,
     );
     expect(preview.calls.filter(({ operation }) => !/^(Get|Describe|List)/.test(operation))).toEqual([]);
 
@@ -196,7 +196,7 @@ describe('delete cluster', () => {
       .map(({ input }) => input);
     expect(revoked).toEqual([{ GroupId, IpPermissions: fromBalancer }]);
     expect(stderr).toContain(
-      `provably the cluster's:\n  load balancer ${theirBalancer}\n  instance ${theirInstance}\nRemove these`,
+      `may belong to something else:\n  load balancer ${theirBalancer}\n  instance ${theirInstance}\nRemove these`,
     );
     expect(
       (await elb.describeLoadBalancers({})).LoadBalancers!.map(({ LoadBalancerName }) => LoadBalancerName),

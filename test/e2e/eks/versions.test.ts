@@ -73,7 +73,7 @@ test('a cluster with no group deploys, and its guard lets the version move only 
 
   cluster.props = { version: V1_35 };
   await cluster.deploy(...controlPlane);
-  await expectRefusal({ version: V1_34 }, /runs 1\.35 and the source says 1\.34.*upgrade --rollback/);
+  await expectRefusal({ version: V1_34 }, /runs 1\.35 and the code says 1\.34.*upgrade --rollback/);
 
   const permit = rollbackPermit('1.34', new Date(Date.now() + 3_600_000));
   await cluster.deploy(...controlPlane, '--parameters', `RollbackPermit=${permit}`);

@@ -185,7 +185,9 @@ describe('a patch', () => {
     const stopped = await fleet.run(args, 4, { onProgress, intercept });
     expect(byStage(stopped)).toEqual(each('done', 'failed', 'untouched'));
     const { release } = await published!;
-    expect(byStage(stopped, 'reason')['Prod-eu']).toMatch(new RegExp(`more than was confirmed[^]*-> ${release}`));
+    expect(byStage(stopped, 'reason')['Prod-eu']).toMatch(
+      new RegExp(`changes that you did not confirm[^]*-> ${release}`),
+    );
     expect(await changes()).toEqual(each([], []));
 
     expect(byStage(await fleet.run(PATCH))).toEqual(each('current', 'done'));

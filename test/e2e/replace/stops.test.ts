@@ -110,7 +110,7 @@ test('nodes that never turn Ready stop it, with or without the gate, and a corre
     scene.expectShopOn(old.instances);
 
     scene.kubelets.joinsReady = true;
-    expect((await site.run('replace nodegroup web --undo --yes')).stderr).toContain('take the edit of web back');
+    expect((await site.run('replace nodegroup web --undo --yes')).stderr).toContain('undo or correct your edit of web');
     declare({ web: { ...WEB, ...ofType('m6a.large') } });
     await site.run('replace nodegroup web --yes --max-unavailable 4');
   });

@@ -78,7 +78,7 @@ describe.each([
     });
     expect(await dryRun(after)).toMatchObject(
       layout === StackLayout.NESTED
-        ? { exitCode: 4, stderr: expect.stringContaining("node groups share this stack's rollback") }
+        ? { exitCode: 4, stderr: expect.stringContaining("this stack's rollback would downgrade the control plane") }
         : { exitCode: 0 },
     );
   });

@@ -27,7 +27,7 @@ export function registerDeployCommands(registry: Registry): void {
       targets(),
       concurrencyOption(),
       skipChecksOption(),
-      new Option('--reconcile', "also put back the settings that changed behind the code's back"),
+      new Option('--reconcile', 'also put back the settings that were changed outside the code'),
       ...draining(),
       skipDrain(),
       assumeRoleOption(),

@@ -85,7 +85,9 @@ export function warnOfDifference(session: Session, { snapshot, draft }: Differen
 
 export async function deploy(session: Session, options: DeployOptions): Promise<void> {
   if ((options.force || options.skipDrain) && !options.reconcile) {
-    throw usageError('--force and --skip-drain are for the drains of --reconcile; add that, or leave them out');
+    throw usageError(
+      '--force and --skip-drain apply only to the nodes that --reconcile drains; add --reconcile, or leave them out',
+    );
   }
   const cluster = await openCluster(session);
   await carryOutDeploy(await planFor(cluster, deployIntent(cluster, options)));
@@ -120,7 +122,7 @@ export function planText({ options }: Session, draft: Draft): string {
   return [
     ...ownEffects(draft).map(describeEffect),
     previewText(draft.previews, options.verbose),
-    ...(thaws ? ['The root is updated from the code, which changes no part.'] : []),
+    ...(thaws ? ['The root stack is updated from the code. None of its nested stacks changes.'] : []),
   ].join('\n');
 }
 
@@ -150,6 +152,6 @@ function reportOrphans(session: Session, snapshot: Snapshot): void {
   if (groups.length === 0) return;
   const remedy = fateOf(snapshot, groups[0]).prunable
     ? "'kube-stacks prune' drains and deletes them"
-    : "they may be another app's, and 'kube-stacks delete nodegroup NAME' deletes one";
+    : "another app may have deployed them, so delete each that is yours with 'kube-stacks delete nodegroup NAME'";
   session.warn(`no longer in the code, and left running: ${groups.map(targetOf).join(', ')}; ${remedy}`);
 }

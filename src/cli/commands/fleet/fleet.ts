@@ -23,7 +23,7 @@ export interface Attempt<T> {
   readonly error?: CliError;
 }
 
-const INLINE = 'it has the inline layout, so it goes with the stack or StackSet that holds it';
+const INLINE = 'it has the inline layout, so it is deployed with the stack or StackSet that holds it';
 
 /** Every cluster of the app, from one synthesis. */
 export class Fleet {

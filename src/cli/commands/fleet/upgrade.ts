@@ -20,7 +20,10 @@ import { runWaves, type Turn } from './waves';
 type Options = UpgradeOptions & FleetOptions;
 
 export async function upgradeFleet(session: Session, options: Options): Promise<void> {
-  if (options.to) throw usageError("--to edits one cluster's file; raise the versions in the code, and leave it out");
+  if (options.to)
+    {throw usageError(
+      "--to edits one cluster's file; for several clusters, raise their versions in the code and leave out --to",
+    );}
   const fleet = await Fleet.open(session);
   const intent = upgradeIntent(options);
   const has = ({ nodeGroups }: ClusterManifest, group: string): boolean =>
@@ -31,7 +34,7 @@ export async function upgradeFleet(session: Session, options: Options): Promise<
 }
 
 export async function patchFleet(session: Session, options: Options, name?: string): Promise<void> {
-  if (!options.all) throw usageError('with --all-clusters, pass --all and no name of a node group');
+  if (!options.all) throw usageError('--all-clusters does not take the name of a node group; pass --all instead');
   const intent = patchIntent(options, name);
   await rollOut(await Fleet.open(session), intent, options, 'Patch');
 }

@@ -83,7 +83,7 @@ async function change(cluster: Cluster, turn: Turn): Promise<void> {
     ...others,
   ];
   if (more.length > 0) {
-    throw refusal(['its plan now holds more than was confirmed, so it was left as it is:', ...more].join('\n  '));
+    throw refusal(['it now needs changes that you did not confirm, so it was left as it is:', ...more].join('\n  '));
   }
   heedChecks(checks);
   heedProblems(session, problems);

@@ -25,7 +25,7 @@ export interface ReplaceOptions extends DrainOptions, GateFlags {
 export async function replaceNodeGroup(session: Session, options: ReplaceOptions, old: string): Promise<void> {
   const { undo = false, keepOld = false, maxUnavailable, timeout, force, skipChecks } = options;
   if (options.with === old) {
-    throw usageError('--with names another group; leave it out to replace a group under its own name');
+    throw usageError('--with must name a different node group; to replace a group and keep its name, leave out --with');
   }
   if (poolNamedBy(old) !== undefined) {
     throw usageError(
@@ -109,12 +109,12 @@ function afterUndo({ snapshot, plan }: Planned, request: ReplaceRequest): string
   }
   const isOver = stepsOf(plan.steps, 'conclude').length > 0;
   const group = isOver ? undefined : originOf(snapshot, stepsOf(plan.steps, 'record')[0].replacement);
-  if (!group) return `${old} was not replaced. In ${source}, take the edit back, or the next deploy replaces it.`;
+  if (!group) return `${old} was not replaced. In ${source}, undo your edit, or the next deploy replaces it.`;
   const settings = [group.instanceTypes.join(', '), group.amiType, group.subnetIds.join(', ')]
     .filter(Boolean)
     .join('; ');
   return (
-    `The pods are on ${group.physicalName} (${settings}). In ${source}, take the edit of ${old} back, or correct it. ` +
-    `Then run ${commandFor(request)}: CloudFormation cannot take the old group back, so that moves the pods to one that the stack holds, and deletes the others.`
+    `The pods are on ${group.physicalName} (${settings}). In ${source}, undo or correct your edit of ${old}. ` +
+    `Then run ${commandFor(request)}: CloudFormation cannot manage the old group again, so that command moves the pods to a group that the stack manages, and deletes the others.`
   );
 }

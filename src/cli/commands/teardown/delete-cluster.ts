@@ -44,10 +44,13 @@ export async function deleteCluster(
     ),
     section('For load balancers and node pools:', controllers),
     section('In Kubernetes:', effects.filter(({ subject }) => subject).map(describeRemoval)),
-    section('Made from inside Kubernetes, and to be removed with whatever it makes meanwhile:', own.map(nameOf)),
+    section(
+      'Kubernetes created these. They will be removed, with any more that it creates in the meantime:',
+      own.map(nameOf),
+    ),
     interfaceLines(plan),
     section(
-      "Not provably this cluster's, so left alone, but they will block the VPC:",
+      'These may belong to something else, so they are left alone, but they will block the deletion of the VPC:',
       survey.ownsVpc ? foreign.map(nameOf) : [],
     ),
     section('To be retained:', retained),

@@ -1,10 +1,10 @@
 /** What to do when kubectl, with the caller's AWS credentials, fails with this line on an EKS cluster. */
 export function eksAccessRemedy(failure: string): string | undefined {
   if (/must be logged in|\((Unauthorized|Forbidden)\)/.test(failure)) {
-    return 'deploying a cluster gives no access to it, so use credentials that are in adminRoleArns, or pass --kubeconfig';
+    return 'whoever deploys a cluster does not get access to it by that, so use a role that is listed in adminRoleArns, or pass --kubeconfig';
   }
   if (failure.startsWith('Unable to connect to the server')) {
-    return 'if the endpoint is private or has publicAccessCidrs, run this from a network that it admits';
+    return 'if the endpoint is private or has publicAccessCidrs, run this from a network that can reach it';
   }
   return undefined;
 }

@@ -53,7 +53,7 @@ function etcdProblem(snapshot: Snapshot, steps: Step[]): string | undefined {
   });
   if (problem) return problem;
   if (step && layout === 'nested' && step.updates.length > 1 && minorOf(etcdVersion) !== minorOf(deployed.Version)) {
-    return `a failure in another part would roll etcd back from ${etcdVersion} to ${deployed.Version}, which it cannot follow; deploy --targets etcd first`;
+    return `a failure in another part would roll etcd back from ${etcdVersion} to ${deployed.Version}, and etcd cannot be downgraded; run 'kube-stacks deploy --targets etcd' first`;
   }
   return !step && compareVersions(deployed.Version, oldestEtcdFor(version)) < 0
     ? `Kubernetes ${version} needs etcd ${oldestEtcdFor(version)} or later, and ${deployed.Version} is deployed; add etcd to --targets`

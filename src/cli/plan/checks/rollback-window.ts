@@ -23,12 +23,17 @@ export function rollbackProblems(
   // Patch releases of one minor can replace each other in either direction.
   if (minorDistance(to, from) >= 0) return [];
   if (manifest.kind === 'attached') {
-    return [blocks(`another tool owns the control plane; keep version at ${from} and lower each group's own version`)];
+    return [
+      blocks(
+        `another tool owns the control plane, so this app cannot roll it back; keep version at ${from} and lower each group's own version`,
+      ),
+    ];
   }
   if (manifest.kind === 'self-managed') {
     return [blocks(`kubeadm cannot take a control plane from ${from} back to ${to}; see 'kube-stacks etcd restore'`)];
   }
-  if (minorDistance(from, to) > 1) return [blocks(`EKS goes back one minor at most, and ${from} to ${to} is more`)];
+  if (minorDistance(from, to) > 1)
+    {return [blocks(`EKS can roll back by one minor version at most, and ${from} to ${to} is more`)];}
   if (!upgradedAt) return [blocks(`the cluster did not reach ${from} by an upgrade, so EKS cannot roll it back`)];
 
   const closes = new Date(upgradedAt.getTime() + WINDOW);
@@ -47,6 +52,10 @@ export function rollbackProblems(
     ];
   }
   return closes.getTime() - now.getTime() < TIME_FOR_NODES
-    ? [warns(`the window closes on ${closes.toISOString()}, and the nodes and add-ons have to be back before then`)]
+    ? [
+        warns(
+          `the window closes on ${closes.toISOString()}, and the nodes and add-ons have to be rolled back before then`,
+        ),
+      ]
     : [];
 }

@@ -62,7 +62,11 @@ export function versionChangesAlone(situation: Situation): Problem[] {
       Object.values(template?.Resources ?? {}).find(({ Type }) => Type === ResourceType.VERSION_GUARD)?.Properties,
   );
   return before?.Version !== after?.Version && !isDeepStrictEqual(before?.Settings, after?.Settings)
-    ? [blocks(`${id} would change its version and other settings at once; make that edit before or after`)]
+    ? [
+        blocks(
+          `${id} would change its version and other settings at once; deploy the other settings before or after the upgrade`,
+        ),
+      ]
     : [];
 }
 
@@ -127,7 +131,9 @@ export function managedGroupsMatch(situation: Situation): Problem[] {
   return state.groups
     .filter(({ type, version }) => type === 'managed' && minorDistance(controlPlane.version, version) > 0)
     .map(({ name, version }) =>
-      blocks(`EKS wants managed groups at the control plane's ${controlPlane.version} first; ${name} runs ${version}`),
+      blocks(
+        `EKS upgrades the control plane only when every managed group is at its current version, ${controlPlane.version}; ${name} runs ${version}`,
+      ),
     );
 }
 

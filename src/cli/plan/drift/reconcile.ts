@@ -106,7 +106,7 @@ function whyBoundsStay(snapshot: Snapshot, drift: Drift): string | undefined {
   const size = sizeWithin(drift, running);
   if (size === undefined) return 'a bound is known only at deploy time';
   return size < running && !isNodeGroup(drift.tracked)
-    ? "that would end hosts of Auto Scaling's choice; end the surplus ones yourself first"
+    ? 'Auto Scaling would choose which hosts to terminate; terminate the extra ones yourself first'
     : undefined;
 }
 
@@ -146,6 +146,6 @@ export function withDriftLeft(snapshot: Snapshot, ids: string[], draft: Draft): 
     )
     .filter((setting) => !shown.includes(setting));
   if (left.length === 0) return draft;
-  const message = `changed behind the code's back, and left as it is: ${left.join(', ')}; see 'kube-stacks status', and 'kube-stacks deploy --reconcile'`;
+  const message = `changed outside the code, and left as it is: ${left.join(', ')}; see 'kube-stacks status', and 'kube-stacks deploy --reconcile'`;
   return { ...draft, problems: [...draft.problems, warns(message)] };
 }

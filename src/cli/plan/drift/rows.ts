@@ -142,7 +142,7 @@ function unmanagedRows(
       name,
       live: 'present',
       ...(unsure
-        ? { state: 'unknown', advice: "it is not certain whether this is the code's" }
+        ? { state: 'unknown', advice: 'it is not certain whether the code created this' }
         : { state: 'unmanaged' }),
     }));
 }

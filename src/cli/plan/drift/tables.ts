@@ -66,7 +66,7 @@ const TAGS: Setting = { name: 'tags', path: 'Tags', read: pairs, call: 'tags' };
 const hasMore = (code = '', live = ''): boolean =>
   live.split(',').some((each) => each && !code.split(',').includes(each));
 const endsNodes = (what: string): string =>
-  `that would make ${what} end nodes without a drain; change it by hand, or change the code to match`;
+  `that would make ${what} terminate nodes without a drain; change it by hand, or change the code to match`;
 const cidrs = (networks: unknown): string | undefined =>
   Array.isArray(networks) ? (set(networks.flatMap((network) => listOf(at(network, 'Cidrs')))) ?? 'none') : undefined;
 
@@ -179,7 +179,7 @@ const LAUNCH: Setting[] = (
   separate: true,
   applies: (code) => code.LaunchData !== undefined,
   kept: () =>
-    'the group was moved to another version of its launch template, and going back replaces its nodes; deploy any edit of its launch settings, such as an instance tag, which rolls it onto the code',
+    "the group was moved to another version of its launch template, and going back replaces its nodes; deploy any edit of its launch settings, such as an instance tag, which rolls its nodes onto the code's launch template",
 }));
 
 const MANAGED_GROUP: Setting[] = [
@@ -215,7 +215,7 @@ const MANAGED_GROUP: Setting[] = [
     // Of a template that the user supplies. EKS shows `$Latest` as a number.
     applies: (code) => /^\d+$/.test(textAt(code, 'LaunchTemplate.Version') ?? ''),
     late: true,
-    kept: () => 'going back replaces its nodes; name the version that runs in the code, or deploy a newer one',
+    kept: () => 'going back replaces its nodes; set the code to the version that runs now, or deploy a newer one',
   },
   ...LAUNCH,
   TAGS,
@@ -373,7 +373,7 @@ const ACCESS_ENTRY: Setting[] = [
     path: 'Type',
     absent: 'STANDARD',
     extra: 'drifted',
-    kept: () => "another entry has taken the place of the code's; delete that one, then run 'kube-stacks deploy'",
+    kept: () => "another entry has replaced the one from the code; delete that one, then run 'kube-stacks deploy'",
   },
   { name: 'username', path: 'Username', applies: isStandard, call: 'entry' },
   { name: 'groups', path: 'KubernetesGroups', read: members, extra: 'unmanaged', applies: isStandard, call: 'entry' },
