@@ -29,7 +29,7 @@ describe('an old instance that is no node yet', () => {
     const cluster = { session: { progress: () => undefined } };
     const run: any = { cluster, intent: { gate: { timeout } }, gate: { pass: async () => undefined }, drained: [] };
     const from = [{ type: 'managed', physicalName: 'old', autoScalingGroupName: 'old', desiredSize: 2 }];
-    const request = { old: 'old', new: 'web', old: 'web', maxUnavailable: 1, draining: {}, ...more };
+    const request = { old: 'web', new: 'web', maxUnavailable: 1, draining: {}, ...more };
     await moveStep(run, { request, from, to: { physicalName: 'new' } } as any);
     return run.drained;
   }
