@@ -53,7 +53,14 @@ export {
 export { type CapabilityOptions, CapabilityType } from './eks/capability';
 export { type IdentityProviderOptions } from './eks/identity-provider';
 
-export { type ControllerChartOptions } from './eks/controllers/controller-options';
+export {
+  type AwsControllerOptions,
+  type ClusterAutoscalerOptions,
+  type ControllerChartOptions,
+  type DevicePluginOptions,
+  type LoadBalancerControllerOptions,
+} from './eks/controllers/controller-options';
+export { AwsController, DevicePlugin } from './eks/controllers/controllers';
 export { Karpenter, type KarpenterOptions } from './eks/karpenter/karpenter';
 export { NodePool } from './eks/karpenter/node-pool';
 export {

@@ -15,6 +15,12 @@ import { checkTags } from '../private/tags';
 import type { RoleOptions } from '../roles/role-options';
 import { checkMinorOnly } from '../versions/private/minor-only';
 import type { AccessOptions } from './access';
+import type {
+  ClusterAutoscalerOptions,
+  DevicePluginOptions,
+  LoadBalancerControllerOptions,
+} from './controllers/controller-options';
+import type { AwsController, DevicePlugin } from './controllers/controllers';
 import type { IEksCluster } from './eks-cluster-interface';
 import type { Karpenter, KarpenterOptions } from './karpenter/karpenter';
 import type { EksContext } from './private/context';
@@ -175,6 +181,22 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
     return lazy.addKarpenter(this, options);
   }
 
+  public addLoadBalancerController(options: LoadBalancerControllerOptions = {}): AwsController {
+    return controllers().addLoadBalancerController(this, options);
+  }
+
+  public addClusterAutoscaler(options: ClusterAutoscalerOptions = {}): AwsController {
+    return controllers().addClusterAutoscaler(this, options);
+  }
+
+  public addNvidiaDevicePlugin(options: DevicePluginOptions = {}): DevicePlugin {
+    return controllers().addNvidiaDevicePlugin(this, options);
+  }
+
+  public addNeuronDevicePlugin(options: DevicePluginOptions = {}): DevicePlugin {
+    return controllers().addNeuronDevicePlugin(this, options);
+  }
+
   public toAwsEksCluster(scope: Construct, id: string, options: AwsEksClusterOptions): IAwsEksCluster {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- it loads the L2s of aws-eks, which most apps never need
     const lazy: typeof import('./workload/private/aws-eks-cluster') = require('./workload/private/aws-eks-cluster');
@@ -243,4 +265,9 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
       );
     }
   }
+}
+
+function controllers(): typeof import('./controllers/private') {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- an app with no controller loads none of this
+  return require('./controllers/private');
 }

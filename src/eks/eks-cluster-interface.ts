@@ -6,6 +6,12 @@ import type { Construct } from 'constructs';
 import type { ICluster } from '../cluster/cluster-interface';
 import type { RoleOptions } from '../roles/role-options';
 import type { AccessOptions } from './access';
+import type {
+  ClusterAutoscalerOptions,
+  DevicePluginOptions,
+  LoadBalancerControllerOptions,
+} from './controllers/controller-options';
+import type { AwsController, DevicePlugin } from './controllers/controllers';
 import type { Karpenter, KarpenterOptions } from './karpenter/karpenter';
 import type { AwsEksClusterOptions } from './workload/aws-eks-options';
 import type {
@@ -74,6 +80,18 @@ export interface IEksCluster extends ICluster, IConnectable {
 
   /** Installs Karpenter, in a part that deploys as the target `workload:karpenter`. It needs `useHelmLayer()`. */
   addKarpenter(options?: KarpenterOptions): Karpenter;
+
+  /** Installs the AWS Load Balancer Controller, as the target `workload:load-balancer-controller`. It needs `useHelmLayer()`. */
+  addLoadBalancerController(options?: LoadBalancerControllerOptions): AwsController;
+
+  /** Installs Cluster Autoscaler, as the target `workload:cluster-autoscaler`. It needs `useHelmLayer()`. */
+  addClusterAutoscaler(options?: ClusterAutoscalerOptions): AwsController;
+
+  /** Installs NVIDIA's device plugin, as the target `workload:nvidia-device-plugin`. It needs `useHelmLayer()`. */
+  addNvidiaDevicePlugin(options?: DevicePluginOptions): DevicePlugin;
+
+  /** Installs the Neuron device plugin, as the target `workload:neuron-device-plugin`. It needs `useHelmLayer()`. */
+  addNeuronDevicePlugin(options?: DevicePluginOptions): DevicePlugin;
 
   /**
    * Gives this cluster as an `ICluster` of `aws-cdk-lib/aws-eks`, for constructs that take one. It puts that module's

@@ -1,5 +1,5 @@
 import { Annotation } from '../../contract/annotations';
-import { AUTOSCALER_TAG } from '../mapping/node-groups';
+import { AUTOSCALER_TAG } from '../../contract/autoscaler-tags';
 import { at } from '../report';
 import { type Difference, hasEntries, inGroups } from './difference';
 

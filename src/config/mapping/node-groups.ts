@@ -7,6 +7,7 @@ import type { NodeGroup } from '../../node-group/node-group';
 import type { NodeGroupOptions } from '../../node-group/node-group-options';
 import type { AutoScalingOptions, SpotAllocationStrategy, TaintEffect } from '../../node-group/node-options';
 import { Annotation, namesIn } from '../../contract/annotations';
+import { AUTOSCALER_TAG, nodeTemplateTags } from '../../contract/autoscaler-tags';
 import { quoted } from '../findings';
 import type { OwnedCluster } from '../owned-cluster';
 import { at } from '../report';
@@ -21,7 +22,6 @@ import { roleOptions, statementsOf } from './roles';
 const DEFAULT_INSTANCE_TYPE = 'm5.large';
 const DEFAULT_SIZE = 2;
 const SESSION_MANAGER_POLICY = 'arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore';
-export const AUTOSCALER_TAG = 'k8s.io/cluster-autoscaler/';
 
 /** A group of the file that the cluster accepted. */
 export interface MappedGroup {
@@ -235,7 +235,7 @@ function autoScaling(
     ...kubeletOptions(context, group, amiFamily),
     instanceTypes: instanceTypes(mixed ?? [type ?? DEFAULT_INSTANCE_TYPE]),
     unlimitedCpuCredits: group.cpuCredits && group.cpuCredits === 'unlimited',
-    tags: { ...(group.propagateASGTags && nodeTemplateTags(group, labels)), ...group.tags },
+    tags: { ...(group.propagateASGTags && nodeTemplateTags(labels, group.taints)), ...group.tags },
     autoScaling: {
       ...distribution(group),
       autoscalerDiscovery: !tagsOnRequest || group.iam?.withAddonPolicies?.autoScaler === true,
@@ -259,17 +259,6 @@ function distribution({ instancesDistribution: mix }: AutoScalingGroupConfig): A
     spotMaxPrice: mix.maxPrice,
     capacityRebalance: mix.capacityRebalance,
   };
-}
-
-/** What Cluster Autoscaler needs to scale a group up from zero. */
-function nodeTemplateTags(group: GroupConfig, labels: Record<string, string>): Record<string, string> {
-  return Object.fromEntries([
-    ...Object.entries(labels).map(([key, value]) => [`${AUTOSCALER_TAG}node-template/label/${key}`, value]),
-    ...(group.taints ?? []).map(({ key, value = '', effect }) => [
-      `${AUTOSCALER_TAG}node-template/taint/${key}`,
-      `${value}:${effect}`,
-    ]),
-  ]);
 }
 
 function localSubnets({ config, report }: Context, group: AutoScalingGroupConfig): SubnetSelection | undefined {

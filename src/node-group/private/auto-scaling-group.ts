@@ -4,6 +4,7 @@ import { CfnInstanceProfile, type IRole } from 'aws-cdk-lib/aws-iam';
 import type { Duration } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import { omit } from '../../common/records';
+import { discoveryTags } from '../../contract/autoscaler-tags';
 import { NodeGroupResource, ownershipTag, StackTag } from '../../contract/deployed';
 import { ResourceType } from '../../contract/requests';
 import type { Support } from '../../part/private/support';
@@ -162,10 +163,7 @@ function groupTags(clusterName: string, spec: NodeGroupSpec): CfnAutoScalingGrou
   // These let IAM policies and the cluster autoscaler find the group.
   const discovery = {
     [StackTag.CLUSTER]: clusterName,
-    ...(spec.options.autoScaling?.autoscalerDiscovery !== false && {
-      'k8s.io/cluster-autoscaler/enabled': 'true',
-      [`k8s.io/cluster-autoscaler/${clusterName}`]: 'owned',
-    }),
+    ...(spec.options.autoScaling?.autoscalerDiscovery !== false && discoveryTags(clusterName)),
   };
   return Object.entries({ ...discovery, ...tags }).map(([key, value]) => ({
     key,

@@ -50,7 +50,8 @@ const GRANTS: Record<WellKnownPolicy, string | (() => PolicyStatement[])> = {
   ],
 };
 
-function loadBalancerController(): PolicyStatement[] {
+/** It allows every action of iam_policy.json in the AWS Load Balancer Controller 3.5.0. */
+export function loadBalancerController(): PolicyStatement[] {
   const requestTag = 'aws:RequestTag/elbv2.k8s.aws/cluster';
   const resourceTag = 'aws:ResourceTag/elbv2.k8s.aws/cluster';
   const taggedAtCreation = { Null: { [requestTag]: 'false' } };

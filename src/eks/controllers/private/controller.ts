@@ -4,6 +4,9 @@ import type { Part } from '../../../part/private/part';
 import { fail } from '../../../private/errors';
 import type { EksClusterBase } from '../../eks-cluster-base';
 
+/** Where every controller is installed. */
+export const NAMESPACE = 'kube-system';
+
 export interface ControllerPart {
   readonly part: Part;
   /** Where its resources go. */
@@ -16,7 +19,7 @@ export function addControllerPart(cluster: EksClusterBase, name: ControllerName,
   if (workloads.controllers.some((each) => each.name === name)) {
     fail(cluster, `${name} is added twice, and a cluster runs one; keep one call`);
   }
-  const scope = workloads.add(name);
+  const scope = workloads.add(name, false);
   const part = workloads.partOf(scope)!;
   part.output(ControllerOutput.NAME, name);
   part.output(ControllerOutput.VERSION, version);

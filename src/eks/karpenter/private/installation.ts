@@ -1,25 +1,25 @@
 import { CfnInstanceProfile, type IRole, ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { isTree } from '../../../common/records';
 import type { Part } from '../../../part/private/part';
-import { checkInteger, isKnown } from '../../../private/checks';
+import { checkInteger } from '../../../private/checks';
 import { fail } from '../../../private/errors';
 import { acknowledgeWildcards } from '../../../private/findings';
 import { checkSuppliedRole } from '../../../roles/private/roles';
-import { addControllerPart, type ControllerPart } from '../../controllers/private/controller';
+import { checkAccountName, checkChartOptions, checkPlainClusterName } from '../../controllers/private/checks';
+import { addControllerPart, type ControllerPart, NAMESPACE } from '../../controllers/private/controller';
 import { addGuard } from '../../controllers/private/guard';
+import { controllerRole } from '../../controllers/private/identity';
+import { checkIsolation, credentialService } from '../../controllers/private/isolation';
 import type { EksClusterBase } from '../../eks-cluster-base';
-import { associate, existingOidcProvider, webIdentityRole } from '../../private/pod-roles';
 import { HelmChart } from '../../workload/helm-chart';
 import { Karpenter, type KarpenterOptions } from '../karpenter';
 import type { NodePool } from '../node-pool';
 import type { NodePoolOptions } from '../node-pool-options';
 import { placeController } from './hosts';
 import { createInterruptionQueue } from './interruptions';
-import { checkIsolation } from './isolation';
 import { controllerStatements } from './policy';
 import { Pool, type PoolHost } from './pool';
-import { ACCOUNT, controllerValues } from './values';
+import { controllerValues, SERVICE_ACCOUNT } from './values';
 import { karpenterVersion, warnAboutVersion } from './versions';
 
 const REPOSITORY = 'oci://public.ecr.aws/karpenter';
@@ -31,12 +31,7 @@ export function addKarpenter(cluster: EksClusterBase, options: KarpenterOptions)
       "Auto Mode runs a Karpenter of its own and owns the NodePool CRD, which a second one would overwrite; leave out addKarpenter() and declare Auto Mode's NodePools in a KubernetesManifest, or turn autoMode off",
     );
   }
-  if (!isKnown(cluster.clusterName)) {
-    fail(
-      cluster,
-      "Karpenter's IAM policy has the cluster's name in its condition keys, so clusterName cannot be a token; write it out",
-    );
-  }
+  checkPlainClusterName(cluster, 'Karpenter');
   const version = karpenterVersion(cluster, cluster.version.minor, options.chartVersion);
   return new Installation(cluster, addControllerPart(cluster, 'karpenter', version), version, options);
 }
@@ -58,7 +53,16 @@ class Installation extends Karpenter {
     super(scope, 'Default');
     this.part = part;
     this.validate();
-    const isolated = checkIsolation(this, cluster, options);
+    const isolated = checkIsolation(this, cluster, options, {
+      title: 'Karpenter',
+      warningPrefix: 'karpenter',
+      services: [
+        'ec2',
+        'eks',
+        credentialService(options.irsa),
+        ...(options.interruptionQueue === false ? [] : ['sqs']),
+      ],
+    });
     const { clusterName } = cluster;
 
     // Karpenter could make the profile itself, but not without internet access, and it could leave one behind.
@@ -71,7 +75,7 @@ class Installation extends Karpenter {
     const interruptions = options.interruptionQueue === false ? undefined : new Construct(this, 'Interruptions');
     const queue = interruptions && createInterruptionQueue(interruptions);
     const controller = new Construct(this, 'Controller');
-    this.role = this.createRole(controller);
+    this.role = controllerRole(this, controller, cluster, { ...options, serviceAccount: SERVICE_ACCOUNT });
     const statements = controllerStatements({ clusterName, nodeRoleArn: identity.roleArn, queueArn: queue?.attrArn });
     // A managed policy leaves the role's room for inline ones to the pools that need more.
     const policy = new ManagedPolicy(controller, 'Policy', { roles: [this.role], statements });
@@ -120,35 +124,8 @@ class Installation extends Karpenter {
     warnAboutVersion(this, this.version, this.cluster.version.minor);
     checkInteger(this, 'replicas', options.replicas, 1);
     checkSuppliedRole(this, options, 'nodeRole', 'nodeRoleOptions');
-    if (options.values !== undefined && !(isTree(options.values) && isKnown(options.values))) {
-      fail(this, 'values must be a mapping; only what it holds may be tokens');
-    }
-    const account: unknown = Object(options.values?.serviceAccount).name;
-    if (account !== undefined && account !== ACCOUNT.serviceAccount) {
-      fail(
-        this,
-        `values renames the service account, and the controller's role is for '${ACCOUNT.serviceAccount}'; leave out serviceAccount.name`,
-      );
-    }
-    if (isKnown(options.imageRepository) && /:\/\/|@|:[^/]*$/.test(options.imageRepository)) {
-      fail(
-        this,
-        "imageRepository must be a registry and a path, with no scheme, login, tag or digest, such as 'registry.example.com/karpenter/controller'",
-      );
-    }
-  }
-
-  /** Both kinds have one logical id, so the role outlives a change of `irsa`. */
-  private createRole(scope: Construct): IRole {
-    const { cluster } = this;
-    const { irsa, roleOptions } = this.options;
-    if (irsa) {
-      cluster._bindings.addServiceAccount(this, `${ACCOUNT.kubernetesNamespace}:${ACCOUNT.serviceAccount}`);
-      return webIdentityRole(scope, existingOidcProvider(cluster._oidcProvider(this).issuerUrl), ACCOUNT, roleOptions);
-    }
-    const { role, association } = associate(scope, cluster.clusterName, { ...ACCOUNT, roleOptions });
-    cluster._bindings.add(this, association);
-    return role;
+    checkChartOptions(this, options, 'karpenter/controller');
+    checkAccountName(this, options, 'serviceAccount.name', SERVICE_ACCOUNT);
   }
 
   /** Helm never upgrades a chart's `crds` folder, so the CRDs come from their own chart. */
@@ -158,7 +135,7 @@ class Installation extends Karpenter {
       cluster: this.cluster,
       repository: chartRepository ?? REPOSITORY,
       version: this.version,
-      kubernetesNamespace: ACCOUNT.kubernetesNamespace,
+      kubernetesNamespace: NAMESPACE,
       createNamespace: false,
       waitUntilReady: true,
       timeout,

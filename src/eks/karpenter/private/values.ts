@@ -1,10 +1,10 @@
 import { Aws } from 'aws-cdk-lib/core';
 import type { Tree } from '../../../common/records';
-import { ROLE_ANNOTATION } from '../../../contract/service-accounts';
+import { identityValues } from '../../controllers/private/identity';
 import { merged } from '../../workload/private/chart-values';
 import type { KarpenterOptions } from '../karpenter';
 
-export const ACCOUNT = { kubernetesNamespace: 'kube-system', serviceAccount: 'karpenter' };
+export const SERVICE_ACCOUNT = 'karpenter';
 const DEFAULT_REPLICAS = 2;
 
 export interface Wiring {
@@ -24,12 +24,7 @@ export function controllerValues(options: KarpenterOptions, wiring: Wiring): Tre
       interruptionQueue: wiring.queueName,
       isolatedVPC: wiring.isolated || undefined,
     },
-    serviceAccount: {
-      name: ACCOUNT.serviceAccount,
-      annotations: irsa ? { [ROLE_ANNOTATION]: wiring.roleArn } : undefined,
-    },
-    // A pod gets its credentials as it is made, so other credentials need other pods.
-    podAnnotations: { 'kube-stacks/credentials': `${irsa ? 'irsa' : 'pod-identity'} ${wiring.roleArn}` },
+    ...identityValues({ serviceAccount: SERVICE_ACCOUNT, irsa }, wiring.roleArn),
     controller: {
       // The chart names a digest too, which a copy made with `docker push` does not keep.
       image: imageRepository === undefined ? undefined : { repository: imageRepository, digest: '' },

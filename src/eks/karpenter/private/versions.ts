@@ -1,9 +1,7 @@
 import type { IConstruct } from 'constructs';
-import { whyUnsupported } from '../../../contract/controllers';
 import { compareVersions } from '../../../contract/versions';
-import { isExactVersion } from '../../../contract/workloads';
-import { isKnown } from '../../../private/checks';
 import { fail, warn } from '../../../private/errors';
+import { type ChartVersions, chartVersion, warnIfUnsupported } from '../../controllers/private/versions';
 
 /** For each Kubernetes minor. A row never changes, so that upgrading this library moves no controller. */
 export const DEFAULT_VERSIONS: Record<string, string> = {
@@ -17,28 +15,20 @@ export const DEFAULT_VERSIONS: Record<string, string> = {
   '1.36': '1.14.1',
 };
 
+const VERSIONS: ChartVersions = {
+  title: 'Karpenter',
+  defaults: DEFAULT_VERSIONS,
+  oldest: '1.0.0',
+  unknown: (minor) =>
+    `this library knows no Karpenter release for Kubernetes ${minor}; give addKarpenter() a chartVersion that Karpenter's compatibility matrix lists for it`,
+};
+
 export function karpenterVersion(scope: IConstruct, minor: string, stated: string | undefined): string {
-  if (stated === undefined) {
-    return (
-      DEFAULT_VERSIONS[minor] ??
-      fail(
-        scope,
-        `this library knows no Karpenter release for Kubernetes ${minor}; give addKarpenter() a chartVersion that Karpenter's compatibility matrix lists for it`,
-      )
-    );
-  }
-  if (!isKnown(stated) || !isExactVersion(stated) || stated.startsWith('v') || compareVersions(stated, '1.0.0') < 0) {
-    fail(
-      scope,
-      `Karpenter's chartVersion must be an exact version from 1.0.0, as plain text with no 'v', such as '1.14.1'; got ${isKnown(stated) ? JSON.stringify(stated) : 'a token'}`,
-    );
-  }
-  return stated;
+  return chartVersion(scope, VERSIONS, minor, stated);
 }
 
 export function warnAboutVersion(scope: IConstruct, version: string, minor: string): void {
-  const why = whyUnsupported('karpenter', version, minor);
-  if (why) warn(scope, 'unsupportedController', `${why}; change chartVersion`);
+  warnIfUnsupported(scope, 'karpenter', version, minor, 'chartVersion');
   if (version === '1.8.4') {
     warn(
       scope,

@@ -36,6 +36,8 @@ export class Workloads {
   private readonly names = new Map<string, string>();
   private readonly poolNames = new Map<string, string>();
   private readonly parts: Part[] = [];
+  private readonly own: Part[] = [];
+  private readonly listeners: Array<(workload: Part) => void> = [];
   private readonly contents: Content[] = [];
   private readonly claimed = new Map<string, { readonly by: Construct; readonly content: string }>();
   /** For each content, those of its own stack that it has been put after. */
@@ -64,7 +66,8 @@ export class Workloads {
     return this.props.place(scope);
   }
 
-  public add(name: string): Construct {
+  /** `isOwn` is false for a controller's workload. */
+  public add(name: string, isOwn = true): Construct {
     checkPartName(this.cluster, 'workload', name, this.names);
     this.names.set(name.toLowerCase(), name);
     const { _dataPlane: dataPlane, _context: context, _layout: layout } = this.cluster;
@@ -72,10 +75,20 @@ export class Workloads {
     part.dependOn(dataPlane.part, context.controlPlane, this.props.network);
     dataPlane.addons.precede(part);
     this.parts.push(part);
+    if (isOwn) {
+      this.own.push(part);
+      for (const listener of this.listeners) listener(part);
+    }
     const scope = new Construct(part.scope, 'Default');
     // CloudFormation refuses a template with no resource.
     new CfnWaitConditionHandle(part.scope, 'Placeholder');
     return scope;
+  }
+
+  /** Tells the listener of every workload of the user's, whether it is added before this call or after. */
+  public onOwnWorkload(listener: (workload: Part) => void): void {
+    this.listeners.push(listener);
+    for (const part of this.own) listener(part);
   }
 
   /** Adds the part of one of Karpenter's node pools. */

@@ -1,0 +1,3 @@
+export { addClusterAutoscaler } from './autoscaler';
+export { addNeuronDevicePlugin, addNvidiaDevicePlugin } from './device-plugins';
+export { addLoadBalancerController } from './load-balancer';
