@@ -7,6 +7,7 @@ import { PROJECT_ROOT, pythonEnvironment, readRequirements } from './tools';
 
 export const ACCOUNT = '111111111111';
 export const REGION = 'eu-west-1';
+const FOLDER = join(PROJECT_ROOT, 'test/emulator');
 
 /** A published release of an EKS-optimized image. */
 export interface Release {
@@ -39,11 +40,14 @@ export interface ResourceStep {
 
 /** One account and region of a running ministack, with the extension in test/emulator. */
 export class Emulator {
+  /** Installs ministack, unless that is done. Returns the prefix of its Python. */
+  static install(): Promise<string> {
+    return pythonEnvironment('ministack', readRequirements(join(FOLDER, 'requirements.txt')));
+  }
+
   /** Starts a server on a free loopback port. It ends on `stop()`, or with this process. */
   static async start(): Promise<Emulator> {
-    const folder = join(PROJECT_ROOT, 'test/emulator');
-    const prefix = await pythonEnvironment('ministack', readRequirements(join(folder, 'requirements.txt')));
-    const server = spawn(join(prefix, 'bin/python'), [join(folder, 'main.py')], {
+    const server = spawn(join(await Emulator.install(), 'bin/python'), [join(FOLDER, 'main.py')], {
       env: { ...process.env, ...offlineEnvironment(), EMULATOR_NODE: process.execPath },
       stdio: ['pipe', 'pipe', 'inherit'],
       // Ctrl-C must not reach it while this process still cleans up.
