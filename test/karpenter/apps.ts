@@ -1,9 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { InstanceArchitecture, SecurityGroup, SubnetType, Vpc } from 'aws-cdk-lib/aws-ec2';
+import { Key } from 'aws-cdk-lib/aws-kms';
 import { LayerVersion } from 'aws-cdk-lib/aws-lambda';
-import type { IEksCluster, KarpenterOptions, NodePoolOptions } from '../../src';
+import { Duration, Size, Stack } from 'aws-cdk-lib/core';
+import type { Construct } from 'constructs';
+import {
+  AmiFamily,
+  AmiRelease,
+  ConsolidationPolicy,
+  DisruptionReason,
+  EksCluster,
+  type IEksCluster,
+  type KarpenterOptions,
+  KubernetesVersion,
+  NodeLabel,
+  type NodePoolOptions,
+  NodeRequirement,
+  TaintEffect,
+} from '../../src';
 import { LATE_KEY, WorkloadType } from '../../src/contract/workloads';
-import { newCluster, synth } from '../eks/apps';
+import { newApp, newCluster, synth, types } from '../eks/apps';
 
 export const KARPENTER = 'Workload-karpenter';
 
@@ -30,9 +47,11 @@ export function shown(value): string {
 /** A manifest's objects or a chart's values, with each deploy-time value as `show` gives it. */
 export function unpacked(directory: string, { Text, Asset, Values = {} }, show = shown): any {
   const text = Text ?? readFileSync(join(directory, `asset.${Asset.Key}`), 'utf8');
-  return JSON.parse(text, (_, value) =>
-    value?.[LATE_KEY] === undefined ? value : (value.pieces?.join('') ?? show(Values[value[LATE_KEY]])),
-  );
+  return JSON.parse(text, (_, value) => {
+    if (value?.[LATE_KEY] === undefined) return value;
+    const late = value.pieces?.join('') ?? show(Values[value[LATE_KEY]]);
+    return value.number ? Number(late) : late;
+  });
 }
 
 export function controllerIn(cluster: IEksCluster) {
@@ -66,7 +85,96 @@ export function pools(all: Record<string, NodePoolOptions>, clusterProps = {}, o
 
 /** Whether CloudFormation makes a resource after another, and so deletes it first. */
 export function follows({ Resources }, later: string, earlier: string): boolean {
-  const text = JSON.stringify([Resources[later].DependsOn, Resources[later].Properties]);
-  const needed = Object.keys(Resources).filter((id) => text.includes(`"${id}"`));
-  return needed.some((id) => id === earlier || follows({ Resources }, id, earlier));
+  const needed = new Set([later]);
+  for (const id of needed) {
+    const { DependsOn = [], Properties = {} } = Resources[id];
+    const references = JSON.stringify(Properties).matchAll(/"(?:Ref":|Fn::GetAtt":\[)"(\w+)"/g);
+    for (const each of [...DependsOn, ...[...references].map(([, name]) => name)])
+      {if (each in Resources) needed.add(each);}
+  }
+  return later !== earlier && needed.has(earlier);
+}
+
+export const ENV = { account: '111111111111', region: 'eu-west-1' };
+
+export function attachedCluster(props: object = {}, app = newApp()) {
+  const vpc = Vpc.fromVpcAttributes(new Stack(app, 'Lookups'), 'Vpc', {
+    vpcId: 'vpc-0123456789abcdef0',
+    availabilityZones: ['eu-west-1a', 'eu-west-1b'],
+    privateSubnetIds: ['subnet-0aaaaaaaaaaaaaaaa', 'subnet-0bbbbbbbbbbbbbbbb'],
+  });
+  return withHelm(
+    EksCluster.fromAttributes(app, 'Cluster', {
+      clusterName: 'existing',
+      version: KubernetesVersion.V1_35,
+      vpc,
+      clusterSecurityGroupId: 'sg-0123456789abcdef0',
+      ...props,
+    }),
+  );
+}
+
+/** A pool with every option that AL2023 takes. `scope` holds what it imports. */
+export function everyOption(scope: Construct): NodePoolOptions {
+  const encryptionKey = Key.fromKeyArn(scope, 'Key', 'arn:aws:kms:eu-west-1:111111111111:key/disks');
+  return {
+    version: KubernetesVersion.V1_34,
+    amiFamily: AmiFamily.AL2023,
+    release: AmiRelease.pinned('1.34.1-20251023'),
+    architectures: [InstanceArchitecture.X86_64, InstanceArchitecture.ARM_64],
+    instanceTypes: types('m7i.large', 'm7g.large'),
+    spot: true,
+    requirements: [
+      NodeRequirement.isIn(NodeLabel.ZONE, ['eu-west-1a', 'eu-west-1b'], 2),
+      NodeRequirement.notIn(NodeLabel.INSTANCE_SIZE, ['metal']),
+      NodeRequirement.exists(NodeLabel.INSTANCE_FAMILY, 2),
+      NodeRequirement.doesNotExist(NodeLabel.LOCAL_NVME),
+      NodeRequirement.greaterThan(NodeLabel.CPU, 1),
+      NodeRequirement.lessThan(NodeLabel.MEMORY, 65536),
+    ],
+    limits: { cpu: 100, memory: Size.mebibytes(1500), resources: { nodes: 20 } },
+    weight: 10,
+    disruption: {
+      consolidationPolicy: ConsolidationPolicy.WHEN_EMPTY_OR_UNDERUTILIZED,
+      consolidateAfter: Duration.seconds(90),
+      budgets: [
+        { percentage: 20 },
+        { nodes: 0, reasons: [DisruptionReason.DRIFTED], schedule: '0 8 * * mon-fri', duration: Duration.minutes(510) },
+      ],
+    },
+    expireAfter: Duration.days(30),
+    terminationGracePeriod: Duration.hours(2),
+    labels: { role: 'worker', 'example.com/empty': '' },
+    taints: [{ key: 'batch', value: '', effect: TaintEffect.NO_SCHEDULE }],
+    startupTaints: [{ key: 'example.com/starting', value: 'true', effect: TaintEffect.NO_EXECUTE }],
+    subnets: { subnetType: SubnetType.PUBLIC },
+    securityGroups: [SecurityGroup.fromSecurityGroupId(scope, 'Extra', 'sg-0ccccccccccccccc0')],
+    disk: { size: Size.gibibytes(200), iops: 4000, throughput: 250, encryptionKey },
+    additionalDisks: [{ deviceName: '/dev/xvdc', snapshotId: 'snap-0123456789abcdef0' }],
+    instanceTags: { team: 'shop' },
+    preBootstrapCommands: ['echo "$HOME" ${ready}'],
+    nodeConfig: { containerd: { config: 'version = 2' } },
+    kubeletConfig: {
+      kubeReserved: { cpu: '200m' },
+      systemReserved: { memory: '100Mi' },
+      evictionHard: { 'memory.available': '5%' },
+      evictionSoft: { 'memory.available': '500Mi' },
+      evictionSoftGracePeriod: { 'memory.available': '1m30s' },
+      evictionMaxPodGracePeriod: 60,
+      imageGCHighThresholdPercent: 80,
+      imageGCLowThresholdPercent: 60,
+      podsPerCore: 10,
+      cpuCFSQuota: false,
+      registryPullQPS: 20,
+    },
+    maxPods: 58,
+    clusterDns: '169.254.20.10',
+    metadataHopLimit: 2,
+    requireImdsv2: false,
+    detailedMonitoring: true,
+    nodePoolSpec: { template: { metadata: { annotations: { owner: 'shop' } } } },
+    nodeClassSpec: { instanceStorePolicy: 'RAID0', metadataOptions: { httpProtocolIPv6: 'enabled' } },
+    timeout: Duration.minutes(3),
+    revision: '2',
+  };
 }

@@ -35,12 +35,26 @@ const NUMBERS: Record<string, number | undefined> = {
 /** Karpenter has to be told these, to know what fits on a node. In user data it would overwrite them. */
 const KUBELET_FIELDS = [...Object.keys(MAPPINGS), ...Object.keys(NUMBERS), 'clusterDNS', 'cpuCFSQuota'];
 
-/** Bottlerocket's settings that Karpenter always overwrites, each with the option to use. */
-const OVERWRITTEN = {
-  'node-taints': 'taints',
-  'max-pods': 'maxPods',
-  'cluster-dns-ip': 'clusterDns',
+/** Bottlerocket's settings that Karpenter always overwrites, each with what to do instead. */
+const OVERWRITTEN: Record<string, string> = {
+  'node-taints': 'use taints',
+  'max-pods': 'use maxPods',
+  'cluster-dns-ip': 'use clusterDns',
+  'cluster-name': 'leave it out',
+  'api-server': 'leave it out',
+  'cluster-certificate': 'leave it out',
 };
+/** The others under `kubernetes` that Karpenter 1.14 passes on. It drops the rest, and says so only in its log. */
+const PASSED_ON = `allowed-unsafe-sysctls cloud-provider cluster-domain container-log-max-files container-log-max-size
+  container-log-max-workers container-log-monitor-interval cpu-cfs-quota-enforced cpu-manager-policy
+  cpu-manager-policy-options cpu-manager-reconcile-period credential-providers
+  device-ownership-from-security-context event-burst event-qps eviction-hard
+  eviction-max-pod-grace-period eviction-soft eviction-soft-grace-period hostname-override-source
+  ids-per-pod image-gc-high-threshold-percent image-gc-low-threshold-percent kube-api-burst
+  kube-api-qps kube-reserved log-level memory-manager-policy node-labels pod-pids-limit registry-burst
+  registry-qps seccomp-default server-tls-bootstrap shutdown-grace-period
+  shutdown-grace-period-for-critical-pods single-process-oom-kill static-pods system-reserved
+  topology-manager-policy topology-manager-policy-options topology-manager-scope`.split(/\s+/);
 
 /** The `kubelet` and `userData` of an EC2NodeClass. */
 export function bootSettings(scope: IConstruct, spec: PoolSpec): { kubelet?: Tree; userData?: string } {
@@ -54,11 +68,7 @@ export function bootSettings(scope: IConstruct, spec: PoolSpec): { kubelet?: Tre
       `kubeletConfig.${other} is for AL2023; on ${amiFamily}, Karpenter takes only ${KUBELET_FIELDS.join(', ')}`,
     );
   }
-  for (const [setting, option] of Object.entries(OVERWRITTEN)) {
-    if (Object(options.bottlerocketSettings?.kubernetes)[setting] !== undefined) {
-      fail(scope, `bottlerocketSettings has kubernetes.${setting}, which Karpenter overwrites; use ${option}`);
-    }
-  }
+  if (system === 'bottlerocket') checkBottlerocket(scope, spec);
   const kubelet = {
     ...(maxPods !== undefined && { maxPods }),
     ...(clusterDns !== undefined && { clusterDNS: [clusterDns] }),
@@ -79,6 +89,20 @@ export function bootSettings(scope: IConstruct, spec: PoolSpec): { kubelet?: Tre
   return { kubelet: Object.keys(kubelet).length > 0 ? kubelet : undefined, userData };
 }
 
+function checkBottlerocket(scope: IConstruct, { options, isNewer }: PoolSpec): void {
+  if (options.kubeletConfig?.podsPerCore !== undefined) {
+    fail(scope, 'kubeletConfig.podsPerCore has no effect on Bottlerocket; use maxPods');
+  }
+  for (const [setting, value] of Object.entries(Object(options.bottlerocketSettings?.kubernetes))) {
+    if (value === undefined) continue;
+    const start = `bottlerocketSettings has kubernetes.${setting}, which Karpenter`;
+    if (Object.hasOwn(OVERWRITTEN, setting)) fail(scope, `${start} overwrites; ${OVERWRITTEN[setting]}`);
+    if (!PASSED_ON.includes(setting) && !isNewer) {
+      fail(scope, `${start} drops from the user data; check its spelling, or use a node group for nodes that need it`);
+    }
+  }
+}
+
 /** The rules of Karpenter's CRD. `prop` is what the user knows the mapping as. */
 export function checkKubelet(scope: IConstruct, prop: string, kubelet: Tree): void {
   for (const [field, max] of Object.entries(NUMBERS)) {
@@ -89,7 +113,7 @@ export function checkKubelet(scope: IConstruct, prop: string, kubelet: Tree): vo
     if (!isTree(mapping)) fail(scope, `${prop}.${field} must be a mapping, such as { '${keys[0]}': '${example}' }`);
     for (const [key, value] of Object.entries(mapping)) {
       if (!keys.includes(key))
-        fail(scope, `${prop}.${field} has '${key}', and Karpenter takes only ${keys.join(', ')}`);
+        {fail(scope, `${prop}.${field} has '${key}', and Karpenter takes only ${keys.join(', ')}`);}
       if (typeof value !== 'string' || (isKnown(value) && !pattern.test(value))) {
         fail(
           scope,
@@ -103,7 +127,7 @@ export function checkKubelet(scope: IConstruct, prop: string, kubelet: Tree): vo
   );
   const alone = [...soft, ...periods].find((signal) => !soft.includes(signal) || !periods.includes(signal));
   if (alone)
-    fail(scope, `${prop} has '${alone}' in only one of evictionSoft and evictionSoftGracePeriod; put it in both`);
+    {fail(scope, `${prop} has '${alone}' in only one of evictionSoft and evictionSoftGracePeriod; put it in both`);}
   const [high, low] = [kubelet.imageGCHighThresholdPercent, kubelet.imageGCLowThresholdPercent] as number[];
   if (isKnown(high) && isKnown(low) && high <= low) {
     fail(

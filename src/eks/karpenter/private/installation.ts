@@ -20,7 +20,7 @@ import { createInterruptionQueue } from './interruptions';
 import { controllerStatements } from './policy';
 import { Pool, type PoolHost } from './pool';
 import { controllerValues, SERVICE_ACCOUNT } from './values';
-import { karpenterVersion, warnAboutVersion } from './versions';
+import { karpenterVersion, warnAboutVersion, warnIfItNeedsIam } from './versions';
 
 const REPOSITORY = 'oci://public.ecr.aws/karpenter';
 
@@ -63,6 +63,7 @@ class Installation extends Karpenter {
         ...(options.interruptionQueue === false ? [] : ['sqs']),
       ],
     });
+    if (isolated) warnIfItNeedsIam(this, version);
     const { clusterName } = cluster;
 
     // Karpenter could make the profile itself, but not without internet access, and it could leave one behind.
@@ -102,6 +103,7 @@ class Installation extends Karpenter {
     this.host = {
       cluster,
       version,
+      values,
       nodeRole: this.nodeRole,
       nodeRoleOptions: roleOptions,
       instanceProfile: part.share('InstanceProfile', profile.ref),

@@ -5,6 +5,7 @@ import { isKnown } from '../../../private/checks';
 import { fail } from '../../../private/errors';
 import { merged } from '../../workload/private/chart-values';
 import type { PoolSpec } from './spec';
+import { requireVersion } from './versions';
 
 interface Rules {
   readonly prop: 'nodePoolSpec' | 'nodeClassSpec';
@@ -51,8 +52,16 @@ const NODE_CLASS: Rules = {
 
 export function overrideNodePool(scope: IConstruct, spec: PoolSpec, ours: Tree): Tree {
   const all = override(scope, spec, NODE_POOL, ours);
+  if (all.replicas === undefined) return all;
+  requireVersion(scope, spec.karpenterVersion, '1.8.0', 'nodePoolSpec.replicas');
+  if (!spec.staticCapacity) {
+    fail(
+      scope,
+      "nodePoolSpec.replicas makes a pool of a fixed size, which gets no node unless a feature gate is on; set settings.featureGates.staticCapacity to true in addKarpenter()'s values",
+    );
+  }
   const limits = Object.entries(Object(all.limits)).filter(([name, value]) => name !== 'nodes' && value !== undefined);
-  if (all.replicas !== undefined && (all.weight !== undefined || limits.length > 0)) {
+  if (all.weight !== undefined || limits.length > 0) {
     fail(
       scope,
       "nodePoolSpec.replicas makes a pool of a fixed size, which takes no weight and no limit but 'nodes'; leave those out",

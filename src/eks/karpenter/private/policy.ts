@@ -2,6 +2,7 @@
  * What the controller may do. It follows cloudformation.yaml of Karpenter 1.14.1, and differs on purpose in two ways:
  * - It cannot make, tag, fill or delete instance profiles, because CloudFormation makes those.
  * - It can make the service-linked role that an account needs before its first Spot instance.
+ * Every other action, resource and condition is as in that file at the tag v1.14.1.
  */
 import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';

@@ -10,7 +10,6 @@ import { acknowledgeWildcards } from '../../../private/findings';
 import type { RoleOptions } from '../../../roles/role-options';
 import type { KubernetesVersion } from '../../../versions/kubernetes-version';
 import { addGuard } from '../../controllers/private/guard';
-import type { EksClusterBase } from '../../eks-cluster-base';
 import { KubernetesManifest } from '../../workload/kubernetes-manifest';
 import { NodePool } from '../node-pool';
 import type { NodePoolOptions } from '../node-pool-options';
@@ -18,14 +17,12 @@ import { poolImages } from './images';
 import { nodeClassSpec } from './node-class';
 import { nodePoolSpec } from './node-pool-object';
 import { passRole, useDiskKey } from './policy';
-import { type PoolSpec, resolvePool } from './spec';
+import { type InstalledKarpenter, type PoolSpec, resolvePool } from './spec';
 
 const DEFAULT_TIMEOUT = Duration.minutes(10);
 
 /** What a pool takes from Karpenter's own part. */
-export interface PoolHost {
-  readonly cluster: EksClusterBase;
-  readonly version: string;
+export interface PoolHost extends InstalledKarpenter {
   readonly nodeRole: IRole;
   readonly nodeRoleOptions?: RoleOptions;
   /** These two are shared values. */
@@ -48,7 +45,7 @@ export class Pool extends NodePool {
     super(part.scope, 'Default');
     const { cluster } = host;
     const context = cluster._context;
-    const spec = resolvePool(this, nodePoolName, options, cluster, host.version);
+    const spec = resolvePool(this, nodePoolName, options, host);
     this.version = spec.version;
     const images = poolImages(this, part, context, spec);
 

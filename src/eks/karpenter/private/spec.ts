@@ -3,6 +3,7 @@ import type { AmiFamily } from '../../../ami/ami-family';
 import { AmiRelease } from '../../../ami/ami-release';
 import { type OperatingSystem, operatingSystemOf } from '../../../ami/private/catalog';
 import { checkSkew } from '../../../cluster/private/validate';
+import type { Tree } from '../../../common/records';
 import { compareVersions, minorOf } from '../../../contract/versions';
 import { selectSubnets } from '../../../network/private/subnets';
 import { checkNodeOptions } from '../../../node-group/private/spec';
@@ -14,6 +15,13 @@ import { type Instances, resolveInstances } from './requirements';
 
 /** The newest release whose CRDs the checks in this folder follow. */
 const CHECKED_AGAINST = '1.14';
+
+export interface InstalledKarpenter {
+  readonly cluster: EksClusterBase;
+  readonly version: string;
+  /** Those of the controller's chart. */
+  readonly values: Tree;
+}
 
 /** A pool's options, checked and with their defaults. */
 export interface PoolSpec extends Instances {
@@ -28,14 +36,15 @@ export interface PoolSpec extends Instances {
   readonly karpenterVersion: string;
   /** That Karpenter may have fields and labels that are not known here. */
   readonly isNewer: boolean;
+  /** That Karpenter may serve a pool of a fixed size. */
+  readonly staticCapacity: boolean;
 }
 
 export function resolvePool(
   scope: IConstruct,
   name: string,
   options: NodePoolOptions,
-  cluster: EksClusterBase,
-  karpenterVersion: string,
+  { cluster, version: karpenterVersion, values }: InstalledKarpenter,
 ): PoolSpec {
   if (options.version) {
     checkSkew(scope, 'version', options.version, cluster.version);
@@ -55,6 +64,7 @@ export function resolvePool(
     subnetIds: selectSubnets(scope, cluster.vpc, 'subnets', options.subnets).subnetIds,
     karpenterVersion,
     isNewer,
+    staticCapacity: Boolean(Object(Object(values.settings).featureGates).staticCapacity ?? isNewer),
     ...resolveInstances(scope, options, { windows: system === 'windows', ipv6: cluster._context.ipv6, isNewer }),
   };
 }

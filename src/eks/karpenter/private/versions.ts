@@ -38,6 +38,16 @@ export function warnAboutVersion(scope: IConstruct, version: string, minor: stri
   }
 }
 
+/** For a VPC with no internet access. Earlier and later releases make no such call there. */
+export function warnIfItNeedsIam(scope: IConstruct, version: string): void {
+  if (compareVersions(version, '1.7.0') < 0 || compareVersions(version, '1.8.3') >= 0) return;
+  warn(
+    scope,
+    'karpenterNeedsIam',
+    `Karpenter ${version} calls IAM before it lets a pool go, so with no route to IAM no pool can be deleted; set chartVersion to 1.8.3 or later`,
+  );
+}
+
 /** Refuses a setting that the CRDs of an older release do not have. */
 export function requireVersion(scope: IConstruct, version: string, first: string, what: string): void {
   if (compareVersions(version, first) < 0) {
