@@ -89,8 +89,9 @@ export function follows({ Resources }, later: string, earlier: string): boolean 
   for (const id of needed) {
     const { DependsOn = [], Properties = {} } = Resources[id];
     const references = JSON.stringify(Properties).matchAll(/"(?:Ref":|Fn::GetAtt":\[)"(\w+)"/g);
-    for (const each of [...DependsOn, ...[...references].map(([, name]) => name)])
-      {if (each in Resources) needed.add(each);}
+    for (const each of [...DependsOn, ...[...references].map(([, name]) => name)]) {
+      if (each in Resources) needed.add(each);
+    }
   }
   return later !== earlier && needed.has(earlier);
 }

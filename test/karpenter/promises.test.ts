@@ -54,6 +54,11 @@ describe.each([
   });
 });
 
+test('a Windows pool changes only NodeSupport besides', () => {
+  const build = (amiFamily: AmiFamily) => synth(hostCluster().addKarpenter().addNodePool('p', { amiFamily })).text;
+  expect(changed(build(AmiFamily.AL2023), build(AmiFamily.WINDOWS_2022_CORE))).toEqual(['NodePool-p', 'NodeSupport']);
+});
+
 test('in one stack, a pool follows the controller, which follows its nodes', () => {
   const karpenter = hostCluster({ layout: StackLayout.INLINE }).addKarpenter();
   karpenter.addNodePool('general');

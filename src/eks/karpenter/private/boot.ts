@@ -112,8 +112,9 @@ export function checkKubelet(scope: IConstruct, prop: string, kubelet: Tree): vo
     const mapping = kubelet[field] ?? {};
     if (!isTree(mapping)) fail(scope, `${prop}.${field} must be a mapping, such as { '${keys[0]}': '${example}' }`);
     for (const [key, value] of Object.entries(mapping)) {
-      if (!keys.includes(key))
-        {fail(scope, `${prop}.${field} has '${key}', and Karpenter takes only ${keys.join(', ')}`);}
+      if (!keys.includes(key)) {
+        fail(scope, `${prop}.${field} has '${key}', and Karpenter takes only ${keys.join(', ')}`);
+      }
       if (typeof value !== 'string' || (isKnown(value) && !pattern.test(value))) {
         fail(
           scope,
@@ -126,8 +127,9 @@ export function checkKubelet(scope: IConstruct, prop: string, kubelet: Tree): vo
     Object.keys(each ?? {}),
   );
   const alone = [...soft, ...periods].find((signal) => !soft.includes(signal) || !periods.includes(signal));
-  if (alone)
-    {fail(scope, `${prop} has '${alone}' in only one of evictionSoft and evictionSoftGracePeriod; put it in both`);}
+  if (alone) {
+    fail(scope, `${prop} has '${alone}' in only one of evictionSoft and evictionSoftGracePeriod; put it in both`);
+  }
   const [high, low] = [kubelet.imageGCHighThresholdPercent, kubelet.imageGCLowThresholdPercent] as number[];
   if (isKnown(high) && isKnown(low) && high <= low) {
     fail(
