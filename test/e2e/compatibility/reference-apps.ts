@@ -39,6 +39,21 @@ function eks(scope: Construct, layout: StackLayout): EksCluster {
   return cluster;
 }
 
+function karpenter(app: App, layout: StackLayout): void {
+  const cluster = eks(app, layout);
+  const layerArn = 'arn:aws:lambda:us-east-1:111111111111:layer:helm:1';
+  cluster.useHelmLayer(LayerVersion.fromLayerVersionArn(cluster.workloadSupport, 'Helm', layerArn));
+  const installed = cluster.addKarpenter();
+  installed.addNodePool('general');
+  installed.addNodePool('rocket', {
+    amiFamily: AmiFamily.BOTTLEROCKET,
+    instanceTypes: [new InstanceType('m7i.large'), new InstanceType('m7g.large')],
+    spot: true,
+  });
+  installed.addNodePool('pinned', { release: AmiRelease.pinned('1.35.0-20260101') });
+  installed.addNodePool('windows', { amiFamily: AmiFamily.WINDOWS_2022_CORE });
+}
+
 function workloads(app: App, layout: StackLayout): void {
   const cluster = eks(app, layout);
   const layerArn = 'arn:aws:lambda:us-east-1:111111111111:layer:helm:1';
@@ -123,6 +138,8 @@ export const REFERENCE_APPS: Record<string, (app: App) => void> = {
   },
   'workloads-separate': (app) => workloads(app, StackLayout.SEPARATE),
   'workloads-nested': (app) => workloads(app, StackLayout.NESTED),
+  'karpenter-separate': (app) => karpenter(app, StackLayout.SEPARATE),
+  'karpenter-nested': (app) => karpenter(app, StackLayout.NESTED),
   'file-new-vpc': clusterFile('new-vpc'),
   'file-existing-vpc': clusterFile('existing-vpc'),
   'file-private-ipv6': clusterFile('private-ipv6'),
