@@ -1,4 +1,4 @@
-import { InstanceType } from 'aws-cdk-lib/aws-ec2';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { App } from 'aws-cdk-lib/core';
 import { AmiFamily, EksCluster, KubernetesVersion, TaintEffect } from '../src';
 
@@ -10,7 +10,7 @@ const cluster = new EksCluster(app, 'Demo', {
 });
 
 cluster.addNodeGroup('web', {
-  instanceTypes: [new InstanceType('m6i.large')],
+  instanceTypes: [new ec2.InstanceType('m6i.large')],
   minSize: 2,
   maxSize: 4,
 });
