@@ -101,8 +101,13 @@ const project = new awscdk.AwsCdkConstructLibrary({
 });
 
 project.package.addVersion('0.1.0');
-// Alarms cite docs/runbook.md, which links to the rest of the manual.
-project.package.addField('files', ['.jsii', 'API.md', 'assets', 'docs', 'lib']);
+// Alarms cite docs/runbook.md. The rest of the manual ships with it, and so does all that the manual links to.
+project.package.addField('files', [
+  ...['.jsii', 'API.md', 'CONTRIBUTING.md', 'assets', 'docs', 'examples', 'lib'],
+  ...['cdk.out', 'cdk.context.json', '.venv', '__pycache__', 'node_modules', 'target'].map(
+    (name) => `!examples/**/${name}`,
+  ),
+]);
 // The maps would double the size of lib/, and the code reads the same without them.
 project.tsconfig?.file.addDeletionOverride('compilerOptions.inlineSourceMap');
 project.tsconfig?.file.addDeletionOverride('compilerOptions.inlineSources');
@@ -122,7 +127,7 @@ new JsonFile(project, 'tsconfig.check.json', {
   obj: {
     extends: './tsconfig.json',
     compilerOptions: { noEmit: true, rootDir: '.', types: ['node'] },
-    include: ['src/**/*.ts', 'conformance/**/*.ts', 'sandbox/**/*.ts'],
+    include: ['src/**/*.ts', 'conformance/**/*.ts', 'scripts/package.ts', 'sandbox/**/*.ts'],
     exclude: [],
   },
 });

@@ -70,12 +70,11 @@ function addBuildTasks(project: Project, bundle: Task): void {
   compile.exec('jsii --fail-on-warnings --silence-warnings metadata/missing-dev-dependency');
   compile.exec('node scripts/join-library.mjs');
   // npm runs it in a clone and for an install from git, where lib/ and assets/ do not exist yet.
-  project.package.setScript('prepare', 'projen compile');
+  project.package.setScript('prepare', 'node scripts/prepare.mjs');
 
-  project.packageTask.description = 'Put the npm tarball, the Python wheel and the Maven repository into dist/';
-  project.packageTask.reset('jsii-pacmak --no-npmignore', { receiveArgs: true });
-  // `npm pack` would compile again.
-  project.packageTask.env('npm_config_ignore_scripts', 'true');
+  project.packageTask.description =
+    'Put the npm tarball, the wheel, the Maven repository and their references into dist/';
+  project.packageTask.reset('tsx scripts/package.ts', { receiveArgs: true });
   for (const name of ['package-all', 'package:js', 'package:java', 'package:python']) project.removeTask(name);
 
   project.tasks.tryFind('docgen')?.prependSpawn(compile);

@@ -12,10 +12,16 @@ const MAVEN_CACHE = join(PROJECT_ROOT, '.tools/maven');
 /** The JVMs here are short-lived, so their optimizing compiler only costs time. */
 export const MAVEN_ENV = { MAVEN_OPTS: `-Dmaven.repo.local=${MAVEN_CACHE} -XX:TieredStopAtLevel=1` };
 
+/** The code blocks of docs/languages.md in this language. */
+export function manualCode(language: 'ts' | 'python' | 'java'): string[] {
+  const page = readFileSync(join(PROJECT_ROOT, 'docs/languages.md'), 'utf8');
+  return [...page.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code);
+}
+
 export async function buildPackages(work: string): Promise<void> {
   const args = ['run', 'package', '--', '--outdir', join(work, 'dist')];
   await runOrThrow('npm', args, { cwd: PROJECT_ROOT, env: MAVEN_ENV });
-  // The build leaves the jar there too, and the app has to find it in dist/.
+  // An earlier run left its jar there, and the app has to find this one in dist/.
   rmSync(join(MAVEN_CACHE, 'io/cdkkubestacks'), { recursive: true, force: true });
 }
 
@@ -53,10 +59,11 @@ async function installNpm(cwd: string, source: string, cdkVersion: string): Prom
   writeFileSync(join(cwd, 'package.json'), '{}');
   writeFileSync(join(cwd, 'cdk.json'), JSON.stringify({ app: 'node app.js' }));
   cpSync(join(__dirname, 'fixtures/app.ts'), join(cwd, 'app.ts'));
+  writeFileSync(join(cwd, 'first.ts'), manualCode('ts')[0]);
   const env = { npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
   await runOrThrow('npm', ['install', source, `aws-cdk-lib@${cdkVersion}`], { cwd, env });
   const options = ['--strict', '--skipLibCheck', '--module', 'node16', '--target', 'es2022'];
-  await runOrThrow(join(PROJECT_ROOT, 'node_modules/.bin/tsc'), [...options, 'app.ts'], { cwd });
+  await runOrThrow(join(PROJECT_ROOT, 'node_modules/.bin/tsc'), [...options, 'app.ts', 'first.ts'], { cwd });
   return cwd;
 }
 
