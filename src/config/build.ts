@@ -18,6 +18,7 @@ import { addAddons, defaultAddons } from './mapping/addons';
 import { attempt, type Context } from './mapping/context';
 import { controlPlaneOptions } from './mapping/control-plane';
 import { Imports } from './mapping/imports';
+import { addKarpenter, type HelmFinder } from './mapping/karpenter';
 import { mapNetwork } from './mapping/network';
 import { addNodeGroups } from './mapping/node-groups';
 import { addServiceAccounts } from './mapping/service-accounts';
@@ -50,6 +51,7 @@ export function buildCluster<C extends OwnedCluster>(
   path: string,
   options: ConfigFileOptions,
   create: ClusterFactory<C>,
+  findHelm?: HelmFinder,
 ): FileCluster<C> {
   const { config, report } = readClusterConfig(fileOrDraft(scope, path), options.waive);
   const version = versionOf(config, report, options);
@@ -95,6 +97,7 @@ export function buildCluster<C extends OwnedCluster>(
   const groups = addNodeGroups(context, cluster, network);
   for (const add of [addFargateProfiles, addAccess, addServiceAccounts, addPodIdentities]) add(context, cluster);
   const addons = addAddons(context, cluster);
+  addKarpenter(context, cluster, findHelm);
   report.accountForRest();
   // This reads fields too, so it comes after the unread ones are counted.
   reportDifferences(report, { config, props, groups, addons });

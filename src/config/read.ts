@@ -1,4 +1,3 @@
-import { Annotation, namesIn } from '../contract/annotations';
 import type { FileText } from './file-text';
 import { Report } from './report';
 import { clusterConfig, type ClusterConfig } from './schema/cluster';
@@ -11,9 +10,8 @@ export function readClusterConfig(
 ): { config: ClusterConfig; report: Report } {
   const { root } = parseClusterFile(path, text);
   const report = new Report(path);
+  report.waive(waive);
   const config = clusterConfig.decode(root, { line: root.line, field: '' }, report);
-
-  report.waive([...waive, ...namesIn(config?.metadata.annotations, Annotation.WAIVE)]);
   if (report.invalid) report.throwIfFailed();
   return { config: config!, report };
 }

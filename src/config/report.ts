@@ -74,6 +74,10 @@ export class Report {
     names.forEach((name) => this.waivers.add(name));
   }
 
+  isWaived({ field }: Place): boolean {
+    return this.waivers.has(field);
+  }
+
   /** Nothing is dropped silently: a field stays on this list until the mapping reads it. */
   awaitReading(place: Place): () => void {
     this.unread.add(place);

@@ -228,6 +228,16 @@ export function unsupported(reason: string): Shape<never> {
   };
 }
 
+/** A field that an earlier release refused. A file that waives it goes on without it, whatever it holds. */
+export function unlessWaived<T>(shape: Shape<T>, what: string): Shape<T> {
+  const refused = unsupported(what);
+  return {
+    ...shape,
+    decode: (tree, place, report) =>
+      (isOff(tree) || report.isWaived(place) ? refused : shape).decode(tree, place, report),
+  };
+}
+
 /** A field that makes no difference to the cluster. */
 export function ignored(reason: string): Shape<never> {
   return { handling: 'ignored', decode: (_tree, place, report) => report.note(place, reason) };

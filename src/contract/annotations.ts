@@ -14,6 +14,8 @@ export const Annotation = {
   AUTOSCALER_TAGS: 'kube-stacks/autoscaler-tags',
   /** `manual`, or `create` to have a deploy create the file's service accounts in Kubernetes. */
   SERVICE_ACCOUNTS: 'kube-stacks/service-accounts',
+  /** The ARN of a Lambda layer with Helm, for Karpenter's chart. */
+  HELM_LAYER: 'kube-stacks/helm-layer',
 } as const;
 
 export function createsServiceAccounts(annotations: Record<string, string> | undefined): boolean {

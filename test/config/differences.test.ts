@@ -20,6 +20,8 @@ const identity = (fields: string) =>
   `iam: {podIdentityAssociations: [{namespace: a, serviceAccountName: a, ${fields}}]}`;
 
 /** A body, or a body and more of `metadata`. */
+const KARPENTER = 'iam: {withOIDC: true}\nkarpenter: {version: 1.14.1}';
+
 type File = string | [body: string, metadata: string];
 
 /** What is said, a file that the difference touches, and a like one that it does not. */
@@ -68,6 +70,8 @@ const CASES: [RegExp, File, File][] = [
   [/discovery tags/, unmanaged('maxSize: 6'), unmanaged('maxSize: 6, tags: {k8s.io/cluster-autoscaler/enabled: "true"}')],
   [/note: metadata.tags: .*add-ons/, ['', 'tags: {a: b}'], ['', 'tags: {}']],
   [/note: metadata.tags: .*volumes/, [unmanaged(), 'tags: {a: b}'], ['', 'tags: {a: b}']],
+  [/note: karpenter: .*kube-system/, KARPENTER, ''],
+  [/warning: karpenter: .*spec.instanceProfile/, KARPENTER, [KARPENTER, 'annotations: {kube-stacks/waive: karpenter}']],
   [/note: .*Karpenter/, ['', 'tags: {karpenter.sh/discovery: demo}'], ['', 'tags: {a: b}']],
   [/note: .*tags: These go on the instances/, managed('tags: {a: b}'), unmanaged('tags: {a: b}')],
   [/note: .*tags: These go on the node group/, managed('tags: {a: b}, launchTemplate: {id: lt-0000000a}'), managed('tags: {a: b}')],

@@ -510,7 +510,7 @@ test.each([
   ['addons: [{name: other, wellKnownPolicies: {autoScaler: true}}]', /podIdentityAssociations/],
   ['capabilities: [{name: a, type: ARGOCD}]', /Identity Center/],
   ['identityProviders: [{name: a, type: oidc, clientID: c, issuerURL: "http://a"}]', /HTTPS/],
-  ['karpenter: {version: 1.0.0}', /Helm chart.*waive 'karpenter'/],
+  ['karpenter: {version: 1.0.0}', /iam.withOIDC.*waive 'karpenter'/],
 ])('refuses %s with its line', (body, message) => {
   expect(() => fromText(body)).toThrow(new RegExp(`^[^\\n]*c\\.yaml:[45]: error: [^\\n]*${message.source}[^\\n]*$`));
 });

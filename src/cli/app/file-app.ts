@@ -3,8 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { App } from 'aws-cdk-lib/core';
 import { KubernetesVersion } from '../../versions/kubernetes-version';
-import { buildCluster } from '../../config/build';
+import { buildCluster, type ClusterFactory } from '../../config/build';
 import { ClusterFileError, type Finding } from '../../config/findings';
+import { installedHelm } from '../../config/installed-helm';
 import { LOCK_FILE_NAME } from '../../contract/lock-file';
 import { EksCluster } from '../../eks-cluster/eks-cluster';
 
@@ -67,7 +68,8 @@ function synthesize({ path, version, waive, context, outdir }: FileAppRequest): 
       waive,
       lockFile: join(dirname(path), LOCK_FILE_NAME),
     };
-    findings.push(...buildCluster(app, path, options, (props) => new EksCluster(app, 'Cluster', props)).findings);
+    const create: ClusterFactory<EksCluster> = (props) => new EksCluster(app, 'Cluster', props);
+    findings.push(...buildCluster(app, path, options, create, () => installedHelm(dirname(path))).findings);
     const { stacks } = app.synth();
     for (const { level, id, entry } of stacks.flatMap((stack) => stack.messages)) {
       if (level !== 'info') {

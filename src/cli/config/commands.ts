@@ -24,7 +24,7 @@ export function registerConfigCommands(registry: Registry): void {
       'file gives. It needs no credentials and no CDK app.',
     examples: [
       'kube-stacks validate -f cluster.yaml',
-      'kube-stacks validate -f cluster.yaml --kubernetes-version 1.35 --waive karpenter',
+      'kube-stacks validate -f cluster.yaml --kubernetes-version 1.35 --waive gitops',
     ],
     run: async (session) => (await import('./validate.js')).validate(session),
   });

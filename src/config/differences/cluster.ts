@@ -100,4 +100,17 @@ export const CLUSTER_DIFFERENCES: Difference[] = [
       "In EKS the profiles get generated names, so that an edit can replace one. eksctl uses the file's names, and makes one role for all profiles.",
     find: ({ config }) => config.fargateProfiles?.length && at(config, 'fargateProfiles'),
   },
+  {
+    subject: "Karpenter's namespace",
+    message:
+      'Karpenter runs in kube-system, and eksctl puts it in karpenter. A Fargate profile for it has to select kube-system.',
+    find: ({ config }) => config.karpenter && at(config, 'karpenter'),
+  },
+  {
+    subject: "Karpenter's nodes",
+    severity: 'warning',
+    message:
+      "An EC2NodeClass of yours has to name the instance profile in spec.instanceProfile. With eksctl, spec.role works too. The profile's name is defaultInstanceProfile, or else eksctl-KarpenterNodeInstanceProfile- and the cluster's name.",
+    find: ({ config }) => config.karpenter && at(config, 'karpenter'),
+  },
 ];

@@ -24,7 +24,7 @@ export const GROUP_DIFFERENCES: Difference[] = [
     subject: 'Device plugins',
     severity: 'warning',
     message:
-      'Pods get no GPU until you install the NVIDIA device plugin, which eksctl would install. Or use amiFamily Bottlerocket, whose image has it.',
+      'Pods get no GPU until you install the NVIDIA device plugin, which eksctl would install. In an app, call addNvidiaDevicePlugin(). Or use amiFamily Bottlerocket, whose image has it.',
     find: inGroups(
       (group) =>
         acceleratorOf(group) === 'nvidia' && ['al2', 'al2023'].includes(systemOf(group)) && placeOfTypes(group),
@@ -33,7 +33,8 @@ export const GROUP_DIFFERENCES: Difference[] = [
   {
     subject: 'Device plugins',
     severity: 'warning',
-    message: 'Pods get no Neuron device until you install the Neuron device plugin, which eksctl would install.',
+    message:
+      'Pods get no Neuron device until you install the Neuron device plugin, which eksctl would install. In an app, call addNeuronDevicePlugin().',
     find: inGroups((group) => acceleratorOf(group) === 'neuron' && placeOfTypes(group)),
   },
   {

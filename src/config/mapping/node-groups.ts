@@ -17,11 +17,10 @@ import { attempt, type Context } from './context';
 import { instanceName, instanceOptions } from './instances';
 import { addLaunchExtras } from './launch-extras';
 import type { FileNetwork } from './network';
-import { roleOptions, statementsOf } from './roles';
+import { roleOptions, SESSION_MANAGER_POLICY, statementsOf } from './roles';
 
 const DEFAULT_INSTANCE_TYPE = 'm5.large';
 const DEFAULT_SIZE = 2;
-const SESSION_MANAGER_POLICY = 'arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore';
 
 /** A group of the file that the cluster accepted. */
 export interface MappedGroup {

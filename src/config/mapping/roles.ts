@@ -7,6 +7,8 @@ import { quoted } from '../findings';
 import { at, type Place, type Report } from '../report';
 import { attempt, type Context } from './context';
 
+export const SESSION_MANAGER_POLICY = 'arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore';
+
 /** By the names of both `withAddonPolicies` and `wellKnownPolicies`. */
 const WELL_KNOWN: Record<string, WellKnownPolicy> = {
   albIngress: WellKnownPolicy.AWS_LOAD_BALANCER_CONTROLLER,

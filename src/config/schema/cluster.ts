@@ -1,3 +1,4 @@
+import { Annotation, namesIn } from '../../contract/annotations';
 import {
   count,
   document,
@@ -11,9 +12,10 @@ import {
   script,
   section,
   text,
+  unlessWaived,
   unsupported,
 } from '../shapes';
-import type { Decoded } from '../shapes';
+import type { Decoded, Shape } from '../shapes';
 import { autoScalingGroup, managedGroup } from './node-groups';
 import {
   accessPolicies,
@@ -141,6 +143,15 @@ const componentSettings = unsupported("Settings of the control plane's component
 
 const remoteNetworks = listOf(section({ cidrs: required(listOf(cidr)) }));
 
+/** Its waivers count from here on, so `metadata` has to come before any field that is `unlessWaived`. */
+const annotations: Shape<Record<string, string>> = {
+  decode(tree, place, report) {
+    const decoded = textMap.decode(tree, place, report);
+    report.waive(namesIn(decoded, Annotation.WAIVE));
+    return decoded;
+  },
+};
+
 export const clusterConfig = section({
   apiVersion: required(oneOf(['eksctl.io/v1alpha5'])),
   kind: required(oneOf(['ClusterConfig'])),
@@ -150,7 +161,7 @@ export const clusterConfig = section({
       region: matching('a region such as eu-west-1', /^[a-z]+(-[a-z]+)+-\d+$/),
       version: text,
       tags: textMap,
-      annotations: textMap,
+      annotations,
       rollbackConfig: unsupported("A rollback's timeout is not supported."),
       forceUpdateVersion: ignored("'kube-stacks upgrade' decides whether an upgrade goes ahead."),
     }),
@@ -257,8 +268,14 @@ export const clusterConfig = section({
   kubeAPIServerConfig: componentSettings,
   kubeControllerManagerConfig: componentSettings,
   kubeSchedulerConfig: componentSettings,
-  karpenter: unsupported(
-    'Karpenter is a Helm chart, which CloudFormation cannot install. Install it yourself, or use Auto Mode.',
+  karpenter: unlessWaived(
+    section({
+      version: required(text),
+      createServiceAccount: ignored("Karpenter's chart creates its service account in any case."),
+      defaultInstanceProfile: text,
+      withSpotInterruptionQueue: flag,
+    }),
+    'Without its waiver, this section would install Karpenter.',
   ),
   gitops: unsupported('Flux is not installed from a file. Run flux bootstrap after the deploy.'),
   outpost: unsupported('Outposts are not supported.'),

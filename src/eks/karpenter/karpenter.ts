@@ -43,6 +43,14 @@ export interface KarpenterOptions extends ControllerChartOptions {
   readonly nodeRoleOptions?: RoleOptions;
 
   /**
+   * A name for the instance profile of `nodeRole`, so that an EC2NodeClass of your own can name it. Choose it before
+   * the first node starts: a new name replaces the profile.
+   *
+   * @default - CloudFormation makes one up
+   */
+  readonly instanceProfileName?: string;
+
+  /**
    * Makes the SQS queue that tells Karpenter to drain a node before AWS interrupts or retires its instance.
    *
    * @default true

@@ -1,7 +1,7 @@
 import { CfnInstanceProfile, type IRole, ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import type { Part } from '../../../part/private/part';
-import { checkInteger } from '../../../private/checks';
+import { checkInteger, isKnown } from '../../../private/checks';
 import { fail } from '../../../private/errors';
 import { acknowledgeWildcards } from '../../../private/findings';
 import { checkSuppliedRole } from '../../../roles/private/roles';
@@ -71,7 +71,10 @@ class Installation extends Karpenter {
     const { nodeRole: role, nodeRoleOptions: roleOptions } = options;
     const identity = cluster._dataPlane.roles.forNodes(nodes, "Karpenter's stack", false, { role, roleOptions });
     this.nodeRole = identity.role;
-    const profile = new CfnInstanceProfile(nodes, 'Profile', { roles: [identity.roleName] });
+    const profile = new CfnInstanceProfile(nodes, 'Profile', {
+      roles: [identity.roleName],
+      instanceProfileName: options.instanceProfileName,
+    });
 
     const interruptions = options.interruptionQueue === false ? undefined : new Construct(this, 'Interruptions');
     const queue = interruptions && createInterruptionQueue(interruptions);
@@ -126,6 +129,12 @@ class Installation extends Karpenter {
     warnAboutVersion(this, this.version, this.cluster.version.minor);
     checkInteger(this, 'replicas', options.replicas, 1);
     checkSuppliedRole(this, options, 'nodeRole', 'nodeRoleOptions');
+    if (isKnown(options.instanceProfileName) && !/^[\w+=,.@-]{1,128}$/.test(options.instanceProfileName)) {
+      fail(
+        this,
+        `instanceProfileName ${JSON.stringify(options.instanceProfileName)} is not a name that IAM takes; use up to 128 letters, digits and '_+=,.@-'`,
+      );
+    }
     checkChartOptions(this, options, 'karpenter/controller');
     checkAccountName(this, options, 'serviceAccount.name', SERVICE_ACCOUNT);
   }
