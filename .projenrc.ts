@@ -74,7 +74,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
     ...SDK_CLIENTS.map((service) => `@aws-sdk/client-${service}`),
     // What replaces a resource. projen warns of this and the next as CDK v1 packages, which they are not.
     '@aws-cdk/aws-service-spec@^0.1.239',
-    // For examples/shop.
+    // For examples/shop and examples/production.
     '@aws-cdk/lambda-layer-kubectl-v35@^2.2.2',
     '@eslint/js@^9',
     '@peculiar/x509@^1',
