@@ -19,6 +19,7 @@ export const UNTESTABLE: Record<string, string> = {
   'karpenter-ubuntu': 'it takes Karpenter at work in a cluster, with an Ubuntu pool',
   'karpenter-disk-key': KMS_KEY,
   'karpenter-pinned-release': "it takes a pool that is pinned to a superseded release; that pool's deploy shows it",
+  'autoscaler-tags': 'it takes Cluster Autoscaler at work; its log shows the groups that it found, and any denial',
   'fleet-rate': 'it takes ten clusters',
   'pipeline-change-sets': 'it takes a pipeline with a connection to a source repository',
   'updates-kept': 'it takes seven days',

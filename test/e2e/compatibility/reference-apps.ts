@@ -78,6 +78,16 @@ function workloads(app: App, layout: StackLayout): void {
   }
 }
 
+function controllers(app: App): void {
+  const cluster = eks(app, StackLayout.SEPARATE);
+  const layerArn = 'arn:aws:lambda:us-east-1:111111111111:layer:helm:1';
+  cluster.useHelmLayer(LayerVersion.fromLayerVersionArn(cluster.workloadSupport, 'Helm', layerArn));
+  cluster.addLoadBalancerController();
+  cluster.addClusterAutoscaler({ irsa: true });
+  cluster.addNvidiaDevicePlugin();
+  cluster.addNeuronDevicePlugin();
+}
+
 function selfManaged(scope: Construct, layout: StackLayout): void {
   new SelfManagedCluster(scope, 'Own', { version: KubernetesVersion.of('1.34.3'), layout }).addNodeGroup('general');
 }
@@ -140,6 +150,7 @@ export const REFERENCE_APPS: Record<string, (app: App) => void> = {
   'workloads-nested': (app) => workloads(app, StackLayout.NESTED),
   'karpenter-separate': (app) => karpenter(app, StackLayout.SEPARATE),
   'karpenter-nested': (app) => karpenter(app, StackLayout.NESTED),
+  controllers,
   'file-new-vpc': clusterFile('new-vpc'),
   'file-existing-vpc': clusterFile('existing-vpc'),
   'file-private-ipv6': clusterFile('private-ipv6'),
