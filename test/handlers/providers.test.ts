@@ -180,7 +180,7 @@ describe("a group's lookup", () => {
     statuses = [500];
     const before = responses.length;
     const answer = await invoke(event, { ...live, DescribeCluster: () => new Promise(() => {}) }, 15_010);
-    expect(answer).toMatchObject({ Status: 'FAILED', Reason: expect.stringContaining('in time') });
+    expect(answer).toMatchObject({ Status: 'FAILED', Reason: expect.stringContaining('ran out of time') });
     expect(responses.length - before).toBe(2);
   });
 });
