@@ -22,7 +22,7 @@ test.each([
   jest.mocked(machinesOf).mockResolvedValue(Array(running).fill({}));
   const run = { cluster: { session: { warn: jest.fn() } }, intent: {}, gate: { pass: jest.fn() }, drained: [] };
   // The instances are no nodes here, and force does not wait for them.
-  const step = { request: { draining: { force: true } }, from: [old], to: { physicalName: 'new' } };
+  const step = { request: { new: 'web', draining: { force: true } }, from: [old], to: { physicalName: 'new' } };
   await moveStep(run as unknown as Run, step as StepOf<'move'>);
   expect(jest.mocked(resize).mock.calls.map((call) => call[2])).toEqual(sizes);
 });

@@ -182,8 +182,15 @@ AWS::ElasticLoadBalancingV2::TargetGroup:
   - QuicCidEncryptionEnabled
   - TargetType
   - VpcId
+AWS::Events::Rule:
+  - EventBusName
+  - Name
 AWS::IAM::InstanceProfile:
   - InstanceProfileName
+  - Path
+AWS::IAM::ManagedPolicy:
+  - Description
+  - ManagedPolicyName
   - Path
 AWS::IAM::OIDCProvider:
   - Url
@@ -205,6 +212,10 @@ AWS::S3::Bucket:
   - BucketNamespace
 AWS::S3::BucketPolicy:
   - Bucket
+AWS::SQS::Queue:
+  - FifoQueue
+  - QueueName
+AWS::SQS::QueuePolicy: []
 AWS::SSM::Parameter:
   - Name
 AWS::SecretsManager::Secret:
