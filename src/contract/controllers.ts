@@ -45,6 +45,9 @@ const FIRST_KARPENTER: Record<string, string> = {
 /** The newest in that matrix. Nothing is known of a later one. */
 const LAST_KNOWN_KARPENTER = '1.14';
 
+/** The releases whose upgrade guide says that they mark existing nodes as drifted, as far as that newest. */
+export const REDRIFTING_KARPENTER = ['1.12.0'];
+
 export type MinorSupport =
   | { readonly verdict: 'supported' | 'unknown' }
   /** `needs` completes "it needs ...". */

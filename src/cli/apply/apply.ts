@@ -108,7 +108,7 @@ export async function apply(
 }
 
 function groupParts(steps: Step[]): string[] {
-  return updatesIn(steps).flatMap(({ part }) => (part.nodeGroup ? part.id : []));
+  return updatesIn(steps).flatMap(({ part }) => ((part.nodeGroup ?? part.nodePool) ? part.id : []));
 }
 
 async function runStep(run: Run, step: Step): Promise<unknown> {

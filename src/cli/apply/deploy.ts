@@ -13,6 +13,7 @@ import { rootPreviews } from '../plan/deploy';
 import { reasonsNotToRoll } from '../plan/health';
 import { addonDestination, planPart } from '../plan/part';
 import { checkContents, expectCleanedUp } from './contents';
+import { checkPools } from './pool-roll';
 import { readBack } from './read-back';
 import type { Run } from './run';
 
@@ -21,7 +22,8 @@ const PERMIT_LIFETIME_MS = 30 * 60_000;
 
 export async function deployStep(run: Run, step: DeployStep): Promise<void> {
   if (step.stage === 'root' && (await wouldTakeRelease(run, step))) return;
-  if (step.stage !== 'node-groups' || !activeGate(run.intent)) return run.layout.deploy(deploying(run, step), step);
+  const rollsNodes = step.stage === 'node-groups' || step.stage === 'node-pools';
+  if (!rollsNodes || !activeGate(run.intent)) return run.layout.deploy(deploying(run, step), step);
   // While one group rolls the cluster is never at rest, so the gate stands between whole batches.
   const size = step.concurrency ?? DEFAULT_CONCURRENCY;
   for (let start = 0; start < step.updates.length; start += size) {
@@ -43,11 +45,12 @@ export function deploying(run: Run, step?: DeployStep): Deploying {
       await checkAddons(run, updates);
       await checkAddonVersions(run, updates);
       await mapBounded(updates, READ_CONCURRENCY, (update) => checkGroup(run, update));
+      const checked = await checkPools(run, updates);
       await checkContents(run, updates, step?.whole !== undefined);
       if (updates.length === 0) board.show('root', 'updating');
       try {
         await work();
-        await readBack(run, updates, step?.stage !== undefined);
+        await readBack(run, checked, step?.stage !== undefined);
         for (const root of step?.whole ? rootPreviews(run.snapshot) : []) {
           await expectCleanedUp(run, root.target, run.snapshot.root!, root);
         }
@@ -67,8 +70,12 @@ async function wouldTakeRelease({ cluster }: Run, { whole }: DeployStep): Promis
   const group = cluster.manifest.nodeGroups.find(
     ({ release }) => release.policy === 'latest' && (release.parameter ?? '') in moved,
   );
-  if (group) cluster.session.progress(`Left out: it would roll node group ${group.name} onto a newer release.`);
-  return group !== undefined;
+  const pool = cluster.manifest.nodePools?.find(({ images }) =>
+    images.some(({ policy, parameter = '' }) => policy === 'latest' && parameter in moved),
+  );
+  const rolled = group ? `node group ${group.name}` : pool && `node pool ${pool.name}`;
+  if (rolled) cluster.session.progress(`Left out: it would roll ${rolled} onto a newer release.`);
+  return rolled !== undefined;
 }
 
 /** An earlier step may have broken an add-on. */

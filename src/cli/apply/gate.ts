@@ -15,6 +15,7 @@ import {
   readKubernetes,
   readMembers,
   readNeededAddons,
+  readPoolMembers,
 } from '../observe/health';
 import {
   alarmTrouble,
@@ -35,7 +36,7 @@ const SHOWN_PODS = 3;
 export interface Expected {
   /** These may lack none, whatever they lacked before. */
   readonly groups?: LiveGroup[];
-  /** The groups in these parts may lack no more than they did. */
+  /** The groups and pools in these parts may lack no more than they did. */
   readonly parts?: string[];
 }
 
@@ -82,7 +83,7 @@ export class Gate {
     if (this.obsolete)
       {this.warn(`the health gate ignores the baseline that an earlier run recorded, because ${this.obsolete}`);}
     const watched = [...new Set([...(this.baseline?.parts ?? []), ...parts])];
-    const { health, unreachable } = await this.look(await this.groupsOf({ parts: watched }));
+    const { health, unreachable } = await this.look(await this.groupsOf({ parts: watched }), watched);
     if (unreachable) this.giveUpOnKubernetes(unreachable);
     if (this.resumed && !this.reachable) {
       this.baseline = { ...this.baseline!, parts: watched };
@@ -100,14 +101,15 @@ export class Gate {
     if (!options || !baseline) return;
     const { session, manifest } = this.cluster;
     if (this.comparable && !this.reachable) this.reachable = await this.answersAgain();
-    const groups = await this.groupsOf(expected.groups || expected.parts ? expected : baseline);
+    const watched: Expected = expected.groups || expected.parts ? expected : baseline;
+    const groups = await this.groupsOf(watched);
     const whole = (expected.groups ?? []).map(({ name }) => name);
     let findings: Finding[] = [];
     let lost: string | undefined;
     let known: Health | undefined;
     let announced: string | undefined;
     const passed = await poll(async () => {
-      const { health, unreachable } = await this.look(groups);
+      const { health, unreachable } = await this.look(groups, watched.parts);
       lost = unreachable;
       // Silence does not cure what the last answer showed.
       known = unreachable && known ? { ...known, addons: health.addons } : health;
@@ -196,7 +198,7 @@ export class Gate {
     return [...groups, ...(this.reachable ? await readGroupsIn(this.cluster, parts) : [])];
   }
 
-  private async look(groups: LiveGroup[]): Promise<{ health: Health; unreachable?: string }> {
+  private async look(groups: LiveGroup[], parts: string[] = []): Promise<{ health: Health; unreachable?: string }> {
     const { cluster } = this;
     const optional = async <T>(what: string, action: string, read: Promise<T[]>): Promise<T[]> =>
       this.options?.needsKubernetes
@@ -210,6 +212,7 @@ export class Gate {
       'autoscaling:DescribeAutoScalingGroups',
       readMembers(cluster, groups),
     );
+    members.push(...(await readPoolMembers(cluster, parts)));
     const read = await this.renewing(() => readKubernetes(this.kubectl!)).catch((error) => toCliError(error).message);
     if (typeof read === 'string') return { health: blind, unreachable: read };
     const { forbidden, ...seen } = read;

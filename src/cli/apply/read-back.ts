@@ -1,4 +1,5 @@
 import { NodeGroupOutput } from '../../contract/deployed';
+import { imageOutput } from '../../contract/node-pools';
 import { isCreated, lastOperationFailed, needsRepair } from '../aws/stack-status';
 import { deployedTemplate } from '../aws/stacks';
 import { CliError } from '../framework/errors';
@@ -10,6 +11,7 @@ import { retainsGroup } from '../plan/retention';
 import { isDrift, labelOf, statusRows } from '../plan/status-rows';
 import { dueParts } from '../plan/upgrade-order';
 import { expectCleanedUp } from './contents';
+import { awaitPools } from './pool-roll';
 import { resize } from './resize';
 import type { Run } from './run';
 
@@ -28,12 +30,14 @@ export async function readBack(run: Run, updates: PartUpdate[], converge: boolea
   });
   const after: Snapshot = { ...deployment, controlPlane: undefined, ...live };
   for (const update of updates) {
-    const failure = shortfall(after, update) ?? (converge ? divergence(after, update) : undefined);
+    // The pools' nodes are still to follow.
+    const failure = shortfall(after, update) ?? (converge ? divergence({ ...after, pools: [] }, update) : undefined);
     if (failure) throw new CliError(failure);
     await expectCleanedUp(run, targetOf(update.part), after.parts.get(update.part.id)!, update);
     await expectRetention(run, after, update);
     await completeShrink(run, after, update);
   }
+  await awaitPools(run, after, updates);
 }
 
 function shortfall(after: Snapshot, update: PartUpdate): string | undefined {
@@ -50,6 +54,11 @@ function shortfall(after: Snapshot, update: PartUpdate): string | undefined {
     if (/^v?\d/.test(to) && runs !== to) {
       return deployedBut(`${kind === 'addon' ? reason : 'it'} runs ${runs} instead of ${to}`);
     }
+  }
+  for (const { architecture, to } of update.effects) {
+    const image = architecture && stack.outputs[imageOutput(architecture)];
+    if (architecture && to && image !== to)
+      {return deployedBut(`its ${architecture} image is ${image} instead of ${to}`);}
   }
   if (!part.nodeGroup) return undefined;
 

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { commaList, wholeNumber } from '../framework/command';
-import type { GateOptions } from '../model/intent';
+import { type GateOptions, ROLL_TIMEOUT_SECONDS } from '../model/intent';
 import { SKIPPABLE_CHECKS } from '../model/problem';
 
 export function concurrencyOption(): Option {
@@ -19,6 +19,13 @@ export function skipChecksOption(): Option {
     return names;
   };
   return new Option('--skip-checks <checks>', `checks that may not block: ${choices}`).argParser(parse);
+}
+
+export function rollTimeoutOption(): Option {
+  return new Option(
+    '--roll-timeout <seconds>',
+    `how long to wait for Karpenter to replace each node of a pool; ${ROLL_TIMEOUT_SECONDS} by default, and 0 does not wait`,
+  ).argParser(wholeNumber(0));
 }
 
 const HEALTH_TIMEOUT_SECONDS = 600;

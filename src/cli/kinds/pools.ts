@@ -31,12 +31,17 @@ export async function poolInstances({ aws, manifest }: Cluster): Promise<Map<str
   return byPool;
 }
 
-function poolInstance({ InstanceId = '', InstanceType, Architecture, ImageId = '', State }: Instance): PoolInstance {
+function poolInstance(instance: Instance): PoolInstance {
+  const { InstanceId = '', InstanceType, Architecture, ImageId = '', State } = instance;
+  const unreserved = instance.CapacityReservationId ? undefined : 'on-demand';
   return {
     instanceId: InstanceId,
     instanceType: InstanceType ?? '',
     architecture: Architecture === 'arm64' ? 'arm64' : 'amd64',
     imageId: ImageId,
     state: State?.Name ?? '',
+    zone: instance.Placement?.AvailabilityZone,
+    subnetId: instance.SubnetId,
+    capacityType: instance.InstanceLifecycle === 'spot' ? 'spot' : unreserved,
   };
 }

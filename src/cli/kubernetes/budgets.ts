@@ -2,6 +2,7 @@ interface Metadata {
   readonly name: string;
   readonly namespace?: string;
   readonly labels?: Record<string, string>;
+  readonly annotations?: Record<string, string>;
   readonly deletionTimestamp?: string;
   readonly ownerReferences?: { kind: string; name?: string }[];
 }

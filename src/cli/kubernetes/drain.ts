@@ -18,12 +18,13 @@ export interface KubeNode {
   readonly taints?: Taint[];
   readonly cordoned: boolean;
   readonly ready: boolean;
+  readonly kubeletVersion?: string;
 }
 
 interface NodeObject {
   readonly metadata: { name: string; labels?: Record<string, string>; annotations?: Record<string, string> };
   readonly spec: { providerID?: string; unschedulable?: boolean; taints?: Taint[] };
-  readonly status: { conditions?: { type: string; status: string }[] };
+  readonly status: { conditions?: { type: string; status: string }[]; nodeInfo?: { kubeletVersion?: string } };
 }
 
 export async function listNodes(kubectl: Kubectl): Promise<KubeNode[]> {
@@ -36,6 +37,7 @@ export async function listNodes(kubectl: Kubectl): Promise<KubeNode[]> {
     taints: spec.taints,
     cordoned: spec.unschedulable ?? false,
     ready: status.conditions?.some((condition) => condition.type === 'Ready' && condition.status === 'True') ?? false,
+    kubeletVersion: status.nodeInfo?.kubeletVersion || undefined,
   }));
 }
 

@@ -5,7 +5,7 @@ import type { Kubectl } from './kubectl';
 import type { Requirement, Taint } from './scheduling';
 
 interface Conditioned {
-  readonly conditions?: { type: string; status: string; message?: string }[];
+  readonly conditions?: { type: string; status: string; message?: string; observedGeneration?: number }[];
 }
 
 export interface NodePoolObject extends KubeObject {
@@ -28,6 +28,15 @@ export interface NodeClassObject extends KubeObject {
   };
 }
 
+export interface NodeClaimObject extends KubeObject {
+  readonly status?: Conditioned & { readonly providerID?: string };
+}
+
+export interface DisruptionEvent {
+  readonly involvedObject: { readonly kind: string; readonly name: string };
+  readonly message: string;
+}
+
 export const NODE_CLAIMS: Collection = { ...NODE_CLAIM, plural: 'nodeclaims' };
 /** Holds the pool's own limit on pods as JSON, for as long as it is paused. */
 const PAUSED = 'kube-stacks/paused';
@@ -38,6 +47,12 @@ export function listNodePools(kubectl: Kubectl): Promise<NodePoolObject[]> {
 
 export function listNodeClasses(kubectl: Kubectl): Promise<NodeClassObject[]> {
   return listAll(kubectl, { ...NODE_CLASS, plural: 'ec2nodeclasses' });
+}
+
+/** Karpenter's own word on why it leaves a node. Events about objects with no namespace are in `default`. */
+export async function listDisruptionEvents(kubectl: Kubectl): Promise<DisruptionEvent[]> {
+  const args = ['get', 'events', '--namespace=default', '--field-selector=reason=DisruptionBlocked'];
+  return (await kubectl.json<{ items: DisruptionEvent[] }>(args)).items;
 }
 
 /**

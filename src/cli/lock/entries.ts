@@ -24,17 +24,25 @@ export function entriesOf(manifest: ClusterManifest, region: string): Entry[] {
   const groups = manifest.nodeGroups
     .filter(({ release }) => release.policy === 'locked')
     .map((group) => groupEntry(group, region));
+  const pools = (manifest.nodePools ?? [])
+    .flatMap(({ images }) => images)
+    .filter(({ policy }) => policy === 'locked')
+    .map(({ parameter }) => imageEntry(parameter!, region));
   const addons = manifest.addons
     .filter(({ policy, partialVersion }) => policy === 'locked' || partialVersion)
     .map((addon) => addonEntry(manifest, addon));
-  return [...new Map([...groups, ...addons].map((entry) => [entryId(entry), entry])).values()];
+  return [...new Map([...groups, ...pools, ...addons].map((entry) => [entryId(entry), entry])).values()];
 }
 
 export function groupEntry({ version, amiType, release }: NodeGroupManifest, region: string): Entry {
   const { parameter, jsonKey } = release;
   return amiType
     ? { table: 'releases', row: minorOf(version), column: amiType, parameter, jsonKey }
-    : { table: 'images', row: parameter!, column: region, parameter };
+    : imageEntry(parameter!, region);
+}
+
+function imageEntry(parameter: string, region: string): Entry {
+  return { table: 'images', row: parameter, column: region, parameter };
 }
 
 export function addonEntry({ dataPlaneVersion }: ClusterManifest, { name, partialVersion }: AddonManifest): Entry {

@@ -7,6 +7,8 @@ import type { Problem } from './problem';
 export interface Budgets {
   /** A line for each pod that could not be evicted. */
   readonly blocked: string[];
+  /** A line for each pod or node that asks Karpenter to leave it. */
+  readonly shielded?: string[];
   /** Why the cluster could not be asked. */
   readonly unreadable?: string;
 }
@@ -17,6 +19,8 @@ export interface Readiness {
   /** By subnet id. */
   readonly freeAddresses?: Map<string, number>;
   readonly budgets: Budgets;
+  /** The minor that each node reports, by its instance's id. Read only for the pools' sake. */
+  readonly kubelets?: Map<string, string>;
   /** When the upgrade to the running version began, if there was one. */
   readonly upgradedAt?: Date;
 }

@@ -31,9 +31,11 @@ interface Common {
   readonly edit?: PendingEdit;
   readonly skipChecks?: string[];
   readonly concurrency?: number;
+  /** Seconds to wait for Karpenter to replace a pool's next node. With 0 it is not waited for. */
+  readonly rollTimeout?: number;
 }
 
-/** What was asked. Parts are given by id, and groups by name. A patch with no group is of them all. */
+/** What was asked. Parts are given by id, and groups by name, or pools as `pool:NAME`. A patch with no group is of them all. */
 export type Intent = Common &
   (
     | { readonly kind: 'deploy'; readonly parts: string[]; readonly reconcile?: Draining }
@@ -73,3 +75,9 @@ export function activeGate(intent: Intent): GateOptions | undefined {
 
 /** How long `delete cluster` waits for a controller before it does the controller's work itself. */
 export const CONTROLLER_TIMEOUT_SECONDS = 300;
+
+export const ROLL_TIMEOUT_SECONDS = 900;
+
+export function rollTimeoutOf({ rollTimeout }: Intent): number {
+  return rollTimeout ?? ROLL_TIMEOUT_SECONDS;
+}

@@ -1,4 +1,5 @@
 import type { PartManifest } from '../../contract/manifest';
+import type { Architecture } from '../../contract/node-pools';
 import type { Site } from '../aws/ownership';
 import type { DeployedStack } from '../aws/stacks';
 import type { KubeNode } from '../kubernetes/drain';
@@ -60,6 +61,10 @@ export interface Effect {
   readonly uncertain?: boolean;
   /** How many nodes it affects. */
   readonly nodes?: number;
+  /** How many the pool has. Only an effect on a pool's nodes has this. */
+  readonly poolNodes?: number;
+  /** Which of a pool's images it concerns. */
+  readonly architecture?: Architecture;
   /** A release, a version or a size. */
   readonly from?: string;
   readonly to?: string;
@@ -81,6 +86,8 @@ export interface Circumstances {
   readonly controlPlaneVersion: string;
   /** A new release gets an update of its own, and does not wait behind another edit. */
   readonly takesRelease?: boolean;
+  /** A pool's nodes that an earlier deploy left on another image count as this one's roll. */
+  readonly finishesRolls?: boolean;
 }
 
 /** What deploying one part does. */
@@ -93,6 +100,8 @@ export interface PartUpdate {
   readonly changes: EntryChange[];
   readonly effects: Effect[];
   readonly interims: Interim[];
+  /** The ids of the instances that Karpenter is certain to replace. */
+  readonly replaced?: string[];
   /** What the stack is left with, in place of the code's template. */
   readonly template?: Template;
   /** It is one of several updates that were planned together, so planning it alone would say something else. */

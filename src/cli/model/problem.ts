@@ -26,6 +26,7 @@ export const SKIPPABLE_CHECKS = [
   'insights',
   'apis',
   'addons',
+  'controllers',
   'subnets',
   'budgets',
   'health',

@@ -1,7 +1,8 @@
 import type { PartRole } from '../../contract/manifest';
 
 /** A step of an upgrade, by the name that `--output json` gives it. */
-export type Stage = 'support' | 'etcd' | 'control-plane' | 'addons' | 'node-groups' | 'node-pools';
+export type Stage =
+  'support' | 'controllers' | 'etcd' | 'control-plane' | 'addons' | 'node-groups' | 'autoscaler' | 'node-pools';
 
 export interface RoleRow {
   /** Its target, or what comes before the name there. By default the role. A colon keeps it from being a group's name. */

@@ -166,7 +166,11 @@ export function partOfGroup(manifest: ClusterManifest, group: string): PartManif
   return manifest.parts.find((part) => part.nodeGroup === group);
 }
 
-export function outputOf(snapshot: Snapshot, partId: string | undefined, output: string): string | undefined {
+export function outputOf(
+  snapshot: Pick<Snapshot, 'parts'>,
+  partId: string | undefined,
+  output: string,
+): string | undefined {
   return partId === undefined ? undefined : snapshot.parts.get(partId)?.outputs[output];
 }
 
@@ -178,6 +182,22 @@ export function liveGroup(snapshot: Snapshot, name: string): LiveGroup | undefin
 export function sourceOf(manifest: ClusterManifest): string {
   const place = manifest.configFile ?? manifest.declaredAt;
   return place ? `${manifest.path} (${place})` : manifest.path;
+}
+
+/** The setting that gives a group or a pool its version. */
+export function versionProp(
+  manifest: ClusterManifest,
+  { name, ownVersion }: Pick<NodeGroupManifest, 'name' | 'ownVersion'>,
+  noun = 'node group',
+): string {
+  if (ownVersion) return `the version of ${noun} ${name}`;
+  return manifest.dataPlaneVersion === manifest.version ? 'version' : 'dataPlaneVersion';
+}
+
+/** The version in the code of the group or the pool that a part holds. */
+export function nodeVersionOf({ nodeGroups, nodePools = [] }: ClusterManifest, part: PartManifest): string | undefined {
+  const group = nodeGroups.find(({ name }) => name === part.nodeGroup);
+  return (group ?? nodePools.find(({ name }) => name === part.nodePool))?.version;
 }
 
 /** Where the code creates the cluster, for messages. */

@@ -43,3 +43,16 @@ export function ancestorsOf(part: PartManifest, parts: PartManifest[]): Set<Part
   }
   return found;
 }
+
+/** The words that name the groups and the pools. */
+export function nodeTargets({ nodeGroups, nodePools = [] }: ClusterManifest): string[] {
+  return [
+    ...nodeGroups.map(({ name }) => name),
+    ...nodePools.map(({ name }) => targetOf({ role: 'node-pool', nodePool: name })),
+  ];
+}
+
+/** As a sentence names a group or a pool, given its target. */
+export function nodesNamed(target: string): string {
+  return target.includes(':') ? target : `node group ${target}`;
+}

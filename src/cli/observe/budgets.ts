@@ -6,12 +6,18 @@ import { connectKubectl } from '../kinds/kind';
 import { blockedPods, type DisruptionBudget, type Pod } from '../kubernetes/budgets';
 import type { Kubectl } from '../kubernetes/kubectl';
 import type { Budgets } from '../model/evidence';
+import { holdsOnPools } from '../plan/pools/roll';
+import { readDisruptionFacts } from './pools';
 
 /** A private endpoint may be out of reach. The roll itself still honours the budgets, so that is no failure. */
-export async function readBudgets(cluster: Cluster, groups: string[]): Promise<Budgets> {
-  if (groups.length === 0) return { blocked: [] };
+export async function readBudgets(cluster: Cluster, groups: string[], pools: string[] = []): Promise<Budgets> {
+  if (groups.length + pools.length === 0) return { blocked: [] };
   try {
-    return { blocked: await blockedOn(await connectKubectl(cluster), groups) };
+    const kubectl = await connectKubectl(cluster);
+    const blocked = groups.length > 0 ? await blockedOn(kubectl, groups) : [];
+    if (pools.length === 0) return { blocked };
+    const onPools = holdsOnPools(pools, await readDisruptionFacts(kubectl));
+    return { ...onPools, blocked: [...blocked, ...onPools.blocked] };
   } catch (error) {
     return { blocked: [], unreadable: toCliError(error).message };
   }

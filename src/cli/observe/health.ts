@@ -1,5 +1,6 @@
 import { isDenied } from '../../common/errors';
 import { NEEDED_BY_NODES } from '../../contract/addon-versions';
+import { parsePartId } from '../../contract/manifest';
 import type { Cluster } from '../app/cluster';
 import { describeAlarm } from '../aws/alarms';
 import { describeAddon } from '../aws/eks';
@@ -10,13 +11,16 @@ import { readDeployment } from '../kinds/deployment';
 import { readGroup } from '../kinds/groups';
 import { connectKubectl } from '../kinds/kind';
 import { machinesIn } from '../kinds/members';
+import { poolInstances } from '../kinds/pools';
 import { ConfigMap } from '../kubernetes/config-map';
 import { listNodes } from '../kubernetes/drain';
 import { isKubeFailure, type Kubectl } from '../kubernetes/kubectl';
 import { listWorkloads, WORKLOAD_KINDS } from '../kubernetes/workloads';
 import type { AlarmStates, GateEvidence, Health, Members } from '../model/health';
 import { activeGate, type Intent } from '../model/intent';
+import { nodesOf } from '../model/pools';
 import type { LiveAddon, LiveGroup } from '../model/snapshot';
+import { targetOf } from '../model/targets';
 
 /** Each app that attaches to a cluster has runs of its own, and so its own baseline. */
 export function baselineStore({ manifest: { attachment } }: Cluster, kubectl: Kubectl): ConfigMap {
@@ -95,6 +99,17 @@ export function readMembers({ aws }: Cluster, groups: LiveGroup[]): Promise<Memb
     const group = autoScalingGroupName ? await describeAutoScalingGroup(aws, autoScalingGroupName) : undefined;
     const instanceIds = machinesIn(group).map(({ instanceId }) => instanceId);
     return { group: name, desired: group?.DesiredCapacity ?? desiredSize, instanceIds };
+  });
+}
+
+/** A pool should have as many Ready nodes as it has instances. */
+export async function readPoolMembers(cluster: Cluster, ids: string[]): Promise<Members[]> {
+  const pools = ids.flatMap((id) => parsePartId(id) ?? []).filter(({ nodePool }) => nodePool);
+  if (pools.length === 0) return [];
+  const instances = await poolInstances(cluster);
+  return pools.map((part) => {
+    const instanceIds = nodesOf({ instances: instances.get(part.nodePool!) ?? [] }).map(({ instanceId }) => instanceId);
+    return { group: targetOf(part), desired: instanceIds.length, instanceIds };
   });
 }
 

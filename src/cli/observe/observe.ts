@@ -119,6 +119,10 @@ function withoutUnresolvedPins(manifest: ClusterManifest): ClusterManifest {
   return {
     ...manifest,
     addons: manifest.addons.map((addon) => ({ ...addon, version: known(addon.version) })),
+    nodePools: manifest.nodePools?.map((pool) => ({
+      ...pool,
+      images: pool.images.map((image) => ({ ...image, value: known(image.value) })),
+    })),
     nodeGroups: manifest.nodeGroups.map((group) => ({
       ...group,
       release: { ...group.release, value: known(group.release.value) },

@@ -9,6 +9,7 @@ import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import { ROOT } from '../model/deployment';
 import type { Scope, Snapshot } from '../model/snapshot';
 import { retryPath } from '../plan/inputs';
+import { deployedImage } from '../plan/pools/images';
 import { referencesIn } from '../templates/template';
 import { ssmPaths } from '../templates/values';
 
@@ -24,8 +25,19 @@ export async function readPublished(
     Boolean(scope.templates || scope.catalog) && (scope.parts?.includes(id) ?? true);
   const groups = known.manifest.nodeGroups.filter(({ name }) => inScope(partId('node-group', name)));
   const followed = groups.filter(({ release }) => scope.catalog || release.policy === 'latest');
-  const required = followed.flatMap(({ release }) => release.parameter ?? []);
-  const paths = new Set([...groups.flatMap(({ release }) => release.parameter ?? []), ...pathsIn(known, inScope)]);
+  const poolImages = (known.manifest.nodePools ?? [])
+    .filter(({ name }) => inScope(partId('node-pool', name)))
+    .flatMap(({ name, images }) => images.map((image) => ({ ...image, current: deployedImage(known, name, image) })));
+  const watched = poolImages.filter(({ policy }) => scope.catalog || policy === 'latest');
+  const required = [
+    ...[...followed.map(({ release }) => release), ...watched].flatMap(({ parameter }) => parameter ?? []),
+    ...poolImages.flatMap(({ pinnedParameter }) => pinnedParameter ?? []),
+  ];
+  const paths = new Set([
+    ...groups.flatMap(({ release }) => release.parameter ?? []),
+    ...required,
+    ...pathsIn(known, inScope),
+  ]);
 
   const ssm = new Map<string, string | undefined>();
   await mapBounded([...paths], READ_CONCURRENCY, async (path) => {
@@ -45,6 +57,7 @@ export async function readPublished(
       releases.get(name),
       known.parts.get(partId('node-group', name))?.outputs[NodeGroupOutput.RELEASE],
     ])
+    .concat(scope.templates ? watched.map(({ parameter = '', current }) => [ssm.get(parameter), current]) : [])
     .flatMap(([newest, current]) =>
       newest && current?.startsWith('ami-') && newest !== current ? [newest, current] : [],
     );

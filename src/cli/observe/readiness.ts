@@ -8,9 +8,11 @@ import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import type { Readiness } from '../model/evidence';
 import { type Intent, isRollback, isUpgrade } from '../model/intent';
 import type { Step } from '../model/plan';
+import { nodesOf } from '../model/pools';
 import type { Snapshot } from '../model/snapshot';
-import { distance, rollingGroups } from '../plan/checks/situation';
+import { distance, rollingGroups, rollingPools } from '../plan/checks/situation';
 import { readBudgets } from './budgets';
+import { readKubelets } from './pools';
 
 /** A role that deploys need not be allowed these reads. One that upgrades has to be. */
 export async function readReadiness(
@@ -42,7 +44,9 @@ export async function readReadiness(
     budgets: await readBudgets(
       cluster,
       occupied.map(({ name }) => name),
+      skipChecks.includes('budgets') ? [] : rollingPools({ state, steps }).map(({ name }) => name),
     ),
+    kubelets: moves && state.pools?.some((pool) => nodesOf(pool).length > 0) ? await readKubelets(cluster) : undefined,
     upgradedAt: moves && rollback ? await readUpgradeTime(aws, manifest.name, controlPlane?.version) : undefined,
   };
 }

@@ -5,6 +5,7 @@ import { readParameter } from '../aws/parameters';
 import { mapBounded, READ_CONCURRENCY } from '../framework/concurrency';
 import type { Snapshot } from '../model/snapshot';
 import { runningRelease } from '../plan/patch';
+import { deployedImage } from '../plan/pools/images';
 import { bottlerocketImageParameter, type ReleaseDates } from '../plan/release-age';
 
 const isImage = (release?: string): release is string => release?.startsWith('ami-') ?? false;
@@ -23,7 +24,11 @@ export async function readReleaseDates({ aws, session }: Cluster, state: Snapsho
     const image = path ? named[paths.indexOf(path)] : runningRelease(state, group);
     if (isImage(image)) images.set(group.name, image);
   }
-  const ids = [...new Set([...images.values(), ...state.releases.values()])].filter(isImage);
-  const dates = images.size > 0 ? await optional('ec2:DescribeImages', imageDates(aws, ids)) : undefined;
+  const ofPools = (state.manifest.nodePools ?? []).flatMap(({ name, images: own }) =>
+    own.flatMap((image) => [deployedImage(state, name, image), state.ssm.get(image.parameter ?? '')]).filter(isImage),
+  );
+  const ids = [...new Set([...images.values(), ...state.releases.values(), ...ofPools])].filter(isImage);
+  const dates =
+    images.size + ofPools.length > 0 ? await optional('ec2:DescribeImages', imageDates(aws, ids)) : undefined;
   return { now: new Date(), images, imageDates: dates ?? new Map() };
 }

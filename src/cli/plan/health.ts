@@ -5,6 +5,7 @@ import type { Workload } from '../kubernetes/workloads';
 import type { AlarmStates, Baseline, Finding, GateEvidence, Health, Members } from '../model/health';
 import { blocks, type Problem } from '../model/problem';
 import type { LiveAddon, Snapshot } from '../model/snapshot';
+import { nodesNamed } from '../model/targets';
 
 /** Longer than a week, so that a weekly job never forgets the gate that it failed. */
 export const BASELINE_LIFETIME_DAYS = 14;
@@ -150,7 +151,7 @@ function describeLack(members: Members, nodes: KubeNode[], allowed: number): str
     return node ? `${node.name} is not Ready` : `${id} has not joined`;
   });
   if (count > reasons.length) reasons.push(`${count - reasons.length} not launched`);
-  return [`node group ${members.group} has ${size - count} of ${size} nodes Ready (${reasons.join(', ')})`];
+  return [`${nodesNamed(members.group)} has ${size - count} of ${size} nodes Ready (${reasons.join(', ')})`];
 }
 
 function describeNode(name: string): string {

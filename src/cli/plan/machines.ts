@@ -1,9 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import { NodeGroupOutput, NodeGroupResource, NOTHING } from '../../contract/deployed';
 import { decide } from '../../contract/group-changes';
 import { chooseSize, whyOutgrown } from '../../contract/group-size';
 import type { PartManifest } from '../../contract/manifest';
-import { laterImage } from '../../contract/node-images';
 import { Refusal } from '../../contract/refusal';
 import { ResourceType, type SizeRequest } from '../../contract/requests';
 import { minorOf } from '../../contract/versions';
@@ -14,8 +12,11 @@ import { groupInPart, type LiveGroup, type Snapshot } from '../model/snapshot';
 import { diffTemplates, type EntryChange } from '../templates/diff';
 import { referencesIn, type Resource, type Template } from '../templates/template';
 import { withValues } from '../templates/values';
+import { imageAnswer } from './image-lookup';
 import { type Inputs, resolved } from './inputs';
+import { lateValueIn } from './late-values';
 import { type ManagedPlan, planManagedGroup, requestIn, shrinkEffects, situationOf } from './managed-group';
+import { controllerEffects, planPool } from './pools/effects';
 
 const AUTO_SCALING_GROUP = 'AWS::AutoScaling::AutoScalingGroup';
 const MANAGED_GROUP = 'AWS::EKS::Nodegroup';
@@ -24,6 +25,8 @@ const ROLLING = /^Properties\.(LaunchTemplate|MixedInstancesPolicy|VPCZoneIdenti
 
 export interface MachinePlan extends ManagedPlan {
   readonly problems: Problem[];
+  /** As in `PartUpdate`. */
+  readonly replaced?: string[];
 }
 
 export interface MachineFacts {
@@ -35,7 +38,7 @@ export interface MachineFacts {
   readonly circumstances: Circumstances;
 }
 
-/** What deploying a part does to its machines: a group's nodes, the controllers or etcd's members. */
+/** What deploying a part does to its machines: a group's or a pool's nodes, the controllers or etcd's members. */
 export function planMachines(facts: MachineFacts): MachinePlan {
   const none = { effects: [], interims: [], retries: false, problems: [] };
   try {
@@ -61,6 +64,9 @@ export function holdsManagedGroup(template: Template | undefined): boolean {
 
 function play(facts: MachineFacts): Partial<MachinePlan> {
   const { snapshot, part, base, inputs, circumstances } = facts;
+  if (part.nodePool) return planPool(facts);
+  if (snapshot.manifest.controllers?.some((each) => each.part === part.id))
+    {return { effects: controllerEffects(facts) };}
   const { declared, settings } = snapshot.templates.get(part.id)!;
   const outputs = snapshot.parts.get(part.id)?.outputs ?? {};
   const filled = (template: Template): Template => resolved(snapshot, template, inputs.after);
@@ -115,13 +121,10 @@ function creation({ snapshot, part, base, circumstances }: MachineFacts, declare
 /** Writes in what each image lookup would answer. Only a group's stack says which image it has. */
 function withImages(snapshot: Snapshot, template: Template, deployed: Template, current = 'its image'): Template {
   const lookups = Object.entries(template.Resources ?? {}).filter(([, { Type }]) => Type === ResourceType.NODE_IMAGE);
-  const answers = lookups.map(([id, { Properties: request = {} }]) => {
-    const previous = deployed.Resources?.[id]?.Properties;
-    const keeps = (name: string): boolean => isDeepStrictEqual(previous?.[name], request[name]);
-    const published = typeof request.Published === 'string' ? request.Published : 'the newest image';
-    const moved = keeps('Parameter') ? laterImage(current, published, snapshot.imageDates) : published;
-    return [`${id}.ImageId`, ['Parameter', 'Published', 'Revision'].every(keeps) ? current : moved];
-  });
+  const answers = lookups.map(([id, { Properties: request = {} }]) => [
+    `${id}.ImageId`,
+    imageAnswer(snapshot, request, deployed.Resources?.[id]?.Properties, current),
+  ]);
   return answers.length > 0 ? withValues(template, { attributes: Object.fromEntries(answers) }) : template;
 }
 
@@ -157,7 +160,8 @@ function autoScalingEffects(facts: MachineFacts, before: Template, after: Templa
 /** What the templates cannot tell: a value that only a deploy reads, and a lookup of the certificate authorities. */
 export function unknownEffects({ snapshot, part, inputs }: MachineFacts, changes: EntryChange[]): Effect[] {
   const { declared } = snapshot.templates.get(part.id)!;
-  const nodes = groupInPart(snapshot, part.id)?.desiredSize ?? hostCount(declared);
+  // What such a value does to a pool's nodes is among the pool's own effects.
+  const nodes = part.nodePool ? undefined : (groupInPart(snapshot, part.id)?.desiredSize ?? hostCount(declared));
   const effects = lateValues(declared, inputs.unknown, nodes);
   const rereads = pathsIn(changes, ResourceType.CLUSTER_FACTS).includes('Properties.Revision');
   const reason = "it reads the cluster's certificate authorities again, and rolls if they have changed";
@@ -192,14 +196,6 @@ export function lateValues({ Resources = {} }: Template, unknown: string[] = [],
     const reason = `${logicalId} takes ${value}, which is read at deploy time`;
     return [{ kind: 'unknown', reason, ...(launches.includes(resource.Type) && { nodes }) }];
   });
-}
-
-/** CloudFormation reads a secret again only when its resource changes, and an SSM reference with a version never differs. */
-function lateValueIn(type: string, properties: object): string | undefined {
-  if (type === 'AWS::CloudFormation::Stack') return 'the inputs of a nested stack';
-  const text = JSON.stringify(properties);
-  if (text.includes('"Fn::GetStackOutput"')) return "another stack's output";
-  return /\{\{resolve:ssm:[^:}"]*(\}\}|(?="))/.exec(text)?.[0];
 }
 
 function pathsIn(changes: EntryChange[], type: string): string[] {

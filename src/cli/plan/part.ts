@@ -55,15 +55,18 @@ export function planPart(snapshot: Snapshot, part: PartManifest, circumstances: 
   ];
   certain.push(...overwrites(snapshot, part, circumstances.coming, [...certain, ...addons]));
   const unknown = deployed ? unknownEffects(facts, changes) : [];
-  const action = !deployed ? 'create' : changes.length + certain.length > 0 ? 'update' : 'none';
+  // That a pool's nodes may roll is no proof of a change.
+  const proven = certain.filter((effect) => effect.kind !== 'unknown' || effect.poolNodes === undefined);
+  const action = !deployed ? 'create' : changes.length + proven.length > 0 ? 'update' : 'none';
   const untouched = sameTemplate(deployed ?? {}, declared) && settings.length + changedInputs(inputs).length === 0;
   return {
     part,
     action,
-    idle: action === 'none' && untouched && unknown.length === 0 && !machines.retries,
+    idle: action === 'none' && untouched && certain.length + unknown.length === 0 && !machines.retries,
     changes,
     effects: [...certain, ...unknown].map((effect) => ({ ...effect, part: part.id })),
     interims: [...mending, ...machines.interims],
+    replaced: machines.replaced,
     ssm: inputs.ssm,
     circumstances,
     problems: machines.problems,
@@ -83,13 +86,15 @@ export function sameTemplate(a: Template, b: Template): boolean {
   return isDeepStrictEqual(essence(a), essence(b));
 }
 
-/** The stack's own settings, and the values that reach it from outside its template, apart from a group's release. */
+/** The stack's own settings, and the values that reach it from outside its template, apart from a release or an image. */
 function ownChanges(snapshot: Snapshot, part: PartManifest, inputs: Inputs): EntryChange[] {
   const { settings } = snapshot.templates.get(part.id)!;
   const release = snapshot.manifest.nodeGroups.find(({ name }) => name === part.nodeGroup)?.release.parameter;
+  const images = snapshot.manifest.nodePools?.find(({ name }) => name === part.nodePool)?.images ?? [];
+  const published = [release, ...images.map(({ parameter }) => parameter)].map((path) => snapshot.ssm.get(path ?? ''));
   const { before, after } = inputs;
   const values = changedInputs(inputs)
-    .filter((name) => after[name] !== snapshot.ssm.get(release ?? ''))
+    .filter((name) => !published.includes(after[name]))
     .map((name) => ({ path: `Parameters.${name}`, from: before[name], to: after[name] }));
   const all = [...settings, ...hidingInputs(values, holderInputs(snapshot, part.id))];
   return all.length > 0 ? [{ logicalId: part.id, type: 'Stack', change: 'modify', values: all }] : [];

@@ -1,30 +1,63 @@
 import { NodeGroupOutput } from '../../contract/deployed';
 import { laterImage } from '../../contract/node-images';
-import type { NodeGroupManifest } from '../../contract/manifest';
+import type { NodeGroupManifest, PartManifest } from '../../contract/manifest';
+import type { NodePoolManifest } from '../../contract/node-pools';
 import { compareReleases } from '../../contract/versions';
+import { isCreated } from '../aws/stack-status';
 import { refusal } from '../framework/errors';
+import { deployAdvice } from '../model/contents';
 import { type Problem, warns } from '../model/problem';
 import { type Snapshot, liveGroup, outputOf, partOfGroup, sourceOf } from '../model/snapshot';
+import { targetOf } from '../model/targets';
+import { deployedImage, newerImage } from './pools/images';
 import { dueParts, firstAlone, type Wave } from './upgrade-order';
 
 /**
- * The waves that bring one group, or all, to the newest release that the code allows. A group that cannot get there is
+ * The waves that bring one group or pool, or all, to the newest release that the code allows. One that cannot get there is
  * refused if it was named, and otherwise left out with a warning.
  */
 export function planPatch(state: Snapshot, name?: string): { waves: Wave[]; problems: Problem[] } {
   const due = dueParts(state);
-  const groups = state.manifest.nodeGroups.filter((group) => name === undefined || group.name === name);
-  const ids: string[] = [];
+  const { manifest } = state;
+  const ids: Record<'node-groups' | 'node-pools', string[]> = { 'node-groups': [], 'node-pools': [] };
   const problems: Problem[] = [];
-  for (const group of groups) {
-    const part = partOfGroup(state.manifest, group.name)!;
-    const isDue = due.includes(part);
-    const obstacle = obstacleTo(state, group, isDue);
+  const consider = (
+    stage: keyof typeof ids,
+    part: PartManifest,
+    obstacle: string | undefined,
+    isOld: boolean,
+  ): void => {
+    if (name !== undefined && name !== targetOf(part)) return;
     if (obstacle && name !== undefined) throw refusal(obstacle);
     if (obstacle) problems.push(warns(obstacle));
-    else if (isDue || newerRelease(state, group)) ids.push(part.id);
+    else if (due.includes(part) || isOld) ids[stage].push(part.id);
+  };
+  for (const group of manifest.nodeGroups) {
+    const part = partOfGroup(manifest, group.name)!;
+    consider('node-groups', part, obstacleTo(state, group, due.includes(part)), Boolean(newerRelease(state, group)));
   }
-  return { waves: firstAlone('node-groups', ids), problems };
+  for (const pool of manifest.nodePools ?? []) {
+    const part = manifest.parts.find(({ nodePool }) => nodePool === pool.name)!;
+    const isOld = pool.images.some((image) => newerImage(state, pool.name, image));
+    consider('node-pools', part, due.includes(part) ? undefined : obstacleToPool(state, part, pool), isOld);
+  }
+  const waves = [...firstAlone('node-groups', ids['node-groups']), ...firstAlone('node-pools', ids['node-pools'])];
+  return { waves, problems };
+}
+
+function obstacleToPool(state: Snapshot, { id }: PartManifest, { name, images }: NodePoolManifest): string | undefined {
+  const source = sourceOf(state.manifest);
+  if (!isCreated(state.parts.get(id))) return `node pool ${name} is not deployed; ${deployAdvice(state.manifest, id)}`;
+  // A pool's images share one policy.
+  const [{ policy }] = images;
+  if (policy === 'latest') return undefined;
+  if (policy === 'custom') return `node pool ${name} has a custom image; change it in ${source} and run this again`;
+  const old = images.find((image) => newerImage(state, name, image));
+  const remedy = policy === 'locked' ? "run 'kube-stacks lock'" : `pin it to a newer release in ${source}`;
+  return (
+    old &&
+    `node pool ${name} is ${policy} to ${deployedImage(state, name, old)}, and ${newerImage(state, name, old)} is out; ${remedy}, then run this again`
+  );
 }
 
 function obstacleTo(state: Snapshot, group: NodeGroupManifest, isDue: boolean): string | undefined {

@@ -1,6 +1,6 @@
 import { partId } from '../../contract/manifest';
 import type { Evidence } from '../model/evidence';
-import { type Intent, isRollback, isUpgrade } from '../model/intent';
+import { type Intent, isRollback, isUpgrade, rollTimeoutOf } from '../model/intent';
 import { type Draft, type Plan, type Step, updatesIn } from '../model/plan';
 import type { Snapshot } from '../model/snapshot';
 import { guardProblems } from './checks/guards';
@@ -74,7 +74,14 @@ function stepsFor(snapshot: Snapshot, intent: Intent): Draft {
 /** Runs the checks that the steps call for, whichever command made them. The gravest problem comes first. */
 export function checkPlan(snapshot: Snapshot, intent: Intent, draft: Draft, evidence: Evidence): Plan {
   const { steps } = draft;
-  const situation = { state: snapshot, evidence, steps, rollback: isRollback(intent), upgrade: isUpgrade(intent) };
+  const situation = {
+    state: snapshot,
+    evidence,
+    steps,
+    rollback: isRollback(intent),
+    upgrade: isUpgrade(intent),
+    awaitsPools: rollTimeoutOf(intent) > 0,
+  };
   const asked = intent.kind === 'deploy' ? intent.parts : [];
   return {
     ...draft,

@@ -29,11 +29,12 @@ function gravest(effects: Effect[], action: PartPreview['action']): PartPreview[
   for (const effect of GRAVEST_FIRST) {
     const [first, ...later] = effects.filter((each) => named(each) === effect);
     if (!first) continue;
+    const last = later.filter(({ architecture }) => architecture === first.architecture).at(-1) ?? first;
     const moves = effect !== 'shrink' && effect !== 'hold';
     return {
       effect,
       reason: first.reason,
-      ...(moves && { fromRelease: first.from, toRelease: (later.at(-1) ?? first).to }),
+      ...(moves && { fromRelease: first.from, toRelease: last.to }),
     };
   }
   return undefined;

@@ -1,7 +1,9 @@
 import type { NodeGroupManifest } from '../../contract/manifest';
+import type { PoolImage } from '../../contract/node-pools';
 import { minorOf } from '../../contract/versions';
 import { liveGroup, type Snapshot } from '../model/snapshot';
 import { newerRelease, runningRelease } from './patch';
+import { deployedImage, newerImage } from './pools/images';
 
 export interface ReleaseAge {
   /** The day on which the running release was built, and the whole days since. Absent if AWS does not say. */
@@ -27,10 +29,24 @@ export function releaseAge(
 ): ReleaseAge {
   const named = group.amiType?.startsWith('BOTTLEROCKET') ? undefined : dayIn(runningRelease(state, group) ?? '');
   const releasedOn = named ?? imageDates.get(images.get(group.name) ?? '')?.slice(0, 10);
+  return { ...ageOf(releasedOn, now), outdated: newerRelease({ ...state, imageDates }, group) !== undefined };
+}
+
+/** That of the image which a pool starts its nodes on. */
+export function imageAge(
+  state: Snapshot,
+  pool: string,
+  image: PoolImage,
+  { now, imageDates }: ReleaseDates,
+): ReleaseAge {
+  const releasedOn = imageDates.get(deployedImage(state, pool, image) ?? '')?.slice(0, 10);
+  return { ...ageOf(releasedOn, now), outdated: newerImage({ ...state, imageDates }, pool, image) !== undefined };
+}
+
+function ageOf(releasedOn: string | undefined, now: Date): Omit<ReleaseAge, 'outdated'> {
   return {
     releasedOn,
     ageDays: releasedOn ? Math.max(Math.floor((now.getTime() - Date.parse(releasedOn)) / 86_400_000), 0) : undefined,
-    outdated: newerRelease({ ...state, imageDates }, group) !== undefined,
   };
 }
 

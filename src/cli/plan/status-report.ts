@@ -1,15 +1,16 @@
+import type { PoolImage } from '../../contract/node-pools';
 import { compareVersions, minorOf } from '../../contract/versions';
 import { compatibleAddonVersions, type OfferedVersion } from '../model/catalog';
 import type { Snapshot } from '../model/snapshot';
 import { contentRows } from './contents/rows';
 import { settingRows } from './drift/rows';
-import { type ReleaseAge, releaseAge, type ReleaseDates } from './release-age';
+import { imageAge, releaseAge, type ReleaseAge, type ReleaseDates } from './release-age';
 import { isDrift, type StatusRow, statusRows } from './status-rows';
 
 export interface StatusReport {
   readonly cluster: string;
   readonly inSync: boolean;
-  /** Whether a newer release exists for any node group. That is no drift. */
+  /** Whether a newer release exists for any node group or pool. That is no drift. */
   readonly outdated?: boolean;
   /** For the minor that the control plane runs. Absent for a self-managed cluster. */
   readonly support?: OfferedVersion;
@@ -23,7 +24,9 @@ export interface StatusReport {
 export function statusReport(state: Snapshot, moreRows: StatusRow[] = [], allSettings = false): StatusReport {
   const { versions = [], addons } = state.catalog ?? {};
   const running = state.controlPlane?.version ?? state.manifest.version;
-  const newestOf = ({ component, name = '' }: StatusRow): string | undefined => {
+  const newestOf = (row: StatusRow): string | undefined => {
+    const { component, name = '' } = row;
+    if (component === 'image') return state.ssm.get(imageOfRow(state, row)?.parameter ?? '');
     if (component === 'release') return state.releases.get(name);
     if (component === 'addon') return compatibleAddonVersions(addons?.get(name), minorOf(running))[0];
     if (component !== 'control-plane') return undefined;
@@ -51,8 +54,15 @@ export function statusReport(state: Snapshot, moreRows: StatusRow[] = [], allSet
 /** Adds to each release's row how old it is, and whether a newer one exists. */
 export function withReleaseAges(report: StatusReport, state: Snapshot, dates: ReleaseDates): StatusReport {
   const rows = report.rows.map((row): StatusReport['rows'][number] => {
+    const image = imageOfRow(state, row);
+    if (image) return { ...row, ...imageAge(state, row.name!, image, dates) };
     const group = row.component === 'release' && state.manifest.nodeGroups.find(({ name }) => name === row.name);
     return group ? { ...row, ...releaseAge(state, group, dates) } : row;
   });
   return { ...report, outdated: rows.some(({ outdated }) => outdated), rows };
+}
+
+function imageOfRow({ manifest }: Snapshot, row: StatusRow): PoolImage | undefined {
+  const pool = row.component === 'image' ? manifest.nodePools?.find(({ name }) => name === row.name) : undefined;
+  return pool?.images.find(({ architecture }) => architecture === row.architecture);
 }

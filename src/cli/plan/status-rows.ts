@@ -1,22 +1,26 @@
 import { addonLockKey, isBuildOf } from '../../contract/addon-versions';
 import { addonOutput, AddonsOutput, ControlPlaneOutput, NodeGroupOutput } from '../../contract/deployed';
-import type { AddonManifest, ClusterManifest, NodeGroupManifest } from '../../contract/manifest';
+import type { AddonManifest, NodeGroupManifest } from '../../contract/manifest';
+import type { Architecture } from '../../contract/node-pools';
 import { EtcdOutput, type SelfManagedDetails } from '../../contract/self-managed';
 import { compareReleases, compareVersions, minorDistance } from '../../contract/versions';
 import { needsRepair, wayForward } from '../aws/stack-status';
 import { orphansOf, stacksOf } from '../model/deployment';
+import { nodesOf, poolInPart } from '../model/pools';
 import { isInPlace, leftoversOf, wayOut } from '../model/replacement';
 import {
   groupInPart,
   liveGroup,
-  type Snapshot,
   outputOf,
   partOfGroup,
   partWithRole,
+  type Snapshot,
   sourceOf,
+  versionProp,
 } from '../model/snapshot';
 import { type Order, type Verdict, verdictOf } from '../model/verdict';
 import { fateOf } from './orphans';
+import { controllerRows, poolRows } from './pools/rows';
 
 export interface StatusRow {
   readonly component:
@@ -25,6 +29,9 @@ export interface StatusRow {
     | 'addon'
     | 'node-group'
     | 'release'
+    | 'controller'
+    | 'node-pool'
+    | 'image'
     | 'certificate-authority'
     | 'stack'
     | 'replacement'
@@ -42,7 +49,12 @@ export interface StatusRow {
   readonly code?: string;
   readonly stack?: string;
   readonly live?: string;
-  readonly state: Verdict | 'orphan' | 'failed' | 'unmanaged' | 'replacing' | 'drifted' | 'unknown';
+  readonly state: Verdict | 'orphan' | 'failed' | 'unmanaged' | 'replacing' | 'rolling' | 'drifted' | 'unknown';
+  /** Which of a pool's images the row is of. */
+  readonly architecture?: Architecture;
+  /** How many nodes a pool has, in all or of that architecture, and how many of the latter run another image. */
+  readonly nodes?: number;
+  readonly nodesBehind?: number;
   /** What to change, and where. */
   readonly advice?: string;
 }
@@ -52,9 +64,10 @@ export function isDrift(row: StatusRow): boolean {
   return !['ok', 'unmanaged', 'unknown'].includes(row.state);
 }
 
-export function labelOf({ component, name, setting }: StatusRow): string {
+export function labelOf({ component, name, setting, architecture }: StatusRow): string {
   if (setting) return `${labelOf({ component, name, state: 'ok' })} ${setting}`;
   if (component === 'release') return `node-group/${name} release`;
+  if (component === 'image') return `node-pool/${name} ${architecture} image`;
   return name ? `${component}/${name}` : component;
 }
 
@@ -65,6 +78,8 @@ export function statusRows(state: Snapshot): StatusRow[] {
     ...etcdRows(state),
     ...manifest.addons.flatMap((addon) => addonRows(state, addon)),
     ...manifest.nodeGroups.flatMap((group) => groupRows(state, group)),
+    ...controllerRows(state),
+    ...poolRows(state),
     ...undeclaredRows(state),
     ...replacementRows(state),
     ...[...stacksOf(state)]
@@ -167,11 +182,6 @@ function groupRows(state: Snapshot, group: NodeGroupManifest): StatusRow[] {
   return live ? [row, releaseRow(state, group, live.release)] : [row];
 }
 
-function versionProp(manifest: ClusterManifest, group: NodeGroupManifest): string {
-  if (group.ownVersion) return `the version of node group ${group.name}`;
-  return manifest.dataPlaneVersion === manifest.version ? 'version' : 'dataPlaneVersion';
-}
-
 function releaseRow(state: Snapshot, group: NodeGroupManifest, live: string | undefined): StatusRow {
   const { manifest } = state;
   const { name, amiType, release } = group;
@@ -208,8 +218,9 @@ function undeclaredRows(state: Snapshot): StatusRow[] {
   const leftovers = (state.replacements ?? []).flatMap((replacement) => leftoversOf(state, replacement));
   return [
     ...orphansOf(state).map((part): StatusRow => ({
-      component: part.nodeGroup ? 'node-group' : 'stack',
-      name: part.nodeGroup ?? part.id,
+      component: part.nodeGroup ? 'node-group' : part.nodePool ? 'node-pool' : 'stack',
+      name: part.nodeGroup ?? part.nodePool ?? part.id,
+      ...(part.nodePool && { nodes: nodesOf(poolInPart(state, part.id)).length }),
       live: groupInPart(state, part.id)?.version,
       state: 'orphan',
       advice: fateOf(state, part).advice,
@@ -239,7 +250,7 @@ export function reasonsBehind(state: Snapshot, partIds: string[]): string[] {
     .filter((row) => row.component === 'control-plane' || partIds.includes(row.part!));
   const reasons = rows
     .filter((row, index) => rows.findIndex(({ advice }) => advice === row.advice) === index)
-    .map((row) => `${labelOf(row)} runs ${row.live} and the code says ${row.code}: ${row.advice}`);
+    .map((row) => `${labelOf(row)} runs ${row.live ?? row.stack} and the code says ${row.code}: ${row.advice}`);
   if (reasons.length === 0 || lowersKubeadmMinor(state)) return reasons;
   return [...reasons, "to go back on purpose, run 'kube-stacks upgrade --rollback'"];
 }

@@ -7,6 +7,7 @@ import { type Draft, effectsIn, partsIn, type Step, updatesIn } from '../model/p
 import { type Problem, warns } from '../model/problem';
 import { partWithRole, type Snapshot } from '../model/snapshot';
 import { targetOf } from '../model/targets';
+import { dueWorkloadSupport } from './contents/support';
 import { deployStep, retrySteps, rootIsDue, rootPreviews, runningVersion, wholeStep } from './deploy';
 import { planPart } from './part';
 import { planPatch } from './patch';
@@ -23,13 +24,14 @@ export function planUpgrade(snapshot: Snapshot, intent: IntentOf<'upgrade' | 'pa
     intent.kind === 'patch'
       ? planPatch(snapshot, intent.group)
       : { waves: upgradeWaves(snapshot, intent), problems: [] };
-  const waves = due.length > 0 ? [...supportWaves(snapshot), ...due] : [];
+  const waves = due.length > 0 ? [...supportWaves(snapshot), ...servingWaves(snapshot, due), ...due] : [];
   const rollback = isRollback(intent);
   const rises = !rollback && due.some(({ stage }) => stage === 'control-plane');
   const circumstances = {
     coming: partsIn(waves),
     controlPlaneVersion: rises ? manifest.version : runningVersion(snapshot),
     takesRelease: intent.kind === 'patch',
+    finishesRolls: true,
   };
   const steps: Step[] = waves.map(({ stage, parts }) => {
     const updates = manifest.parts
@@ -48,16 +50,17 @@ export function planUpgrade(snapshot: Snapshot, intent: IntentOf<'upgrade' | 'pa
   if (steps.length > 0) steps.unshift(...retrySteps(snapshot));
 
   const previews = updatesIn(steps).map((update) => previewOf(snapshot, update));
-  const problems = [...own, ...(intent.kind === 'upgrade' ? waitingWorkloads(snapshot) : [])];
+  const problems = [...own, ...(intent.kind === 'upgrade' ? waitingWorkloads(snapshot, partsIn(waves)) : [])];
   if (!canThawRoot(snapshot, steps)) return { steps, previews, problems };
   return { steps: [...steps, { ...wholeStep(snapshot, [], steps), stage: 'root' }], previews, problems };
 }
 
-/** A workload has no version, so no upgrade deploys it. */
-function waitingWorkloads(snapshot: Snapshot): Problem[] {
+/** A workload has no version, so no upgrade deploys it, unless it is a controller that moves. */
+function waitingWorkloads(snapshot: Snapshot, deployed: string[]): Problem[] {
   const circumstances = { coming: [], controlPlaneVersion: runningVersion(snapshot) };
   const targets = snapshot.manifest.parts
-    .filter((part) => isWorkloadRole(part.role) && planPart(snapshot, part, circumstances).action !== 'none')
+    .filter(({ id, role }) => isWorkloadRole(role) && !deployed.includes(id))
+    .filter((part) => planPart(snapshot, part, circumstances).action !== 'none')
     .map(targetOf);
   if (targets.length === 0) return [];
   return [
@@ -73,6 +76,13 @@ function supportWaves({ manifest, templates }: Snapshot): Wave[] {
   const { deployed, declared } = templates.get(id) ?? {};
   const [before, after] = [deployed, declared].map((template) => ({ ...template?.Resources, CDKMetadata: undefined }));
   return deployed && !isDeepStrictEqual(before, after) ? [{ stage: 'support', parts: [id] }] : [];
+}
+
+/** Controllers and pools call the workloads' function in the same way. */
+function servingWaves(snapshot: Snapshot, due: Wave[]): Wave[] {
+  const callers = due.filter(({ stage }) => ['controllers', 'autoscaler', 'node-pools'].includes(stage));
+  const serving = dueWorkloadSupport(snapshot, partsIn(callers));
+  return serving ? [{ stage: 'support', parts: [serving.id] }] : [];
 }
 
 /**

@@ -1,13 +1,13 @@
 import { Option } from 'commander';
 import { commaList, type Registry } from '../../framework/command';
 import { assumeRoleOption, type FleetOptions, fleetOptions, isFleet } from '../fleet/options';
-import { concurrencyOption, draining, skipChecksOption, skipDrain } from '../options';
+import { concurrencyOption, draining, rollTimeoutOption, skipChecksOption, skipDrain } from '../options';
 import type { DeployOptions, DiffOptions } from './deploy';
 
 const targets = (): Option =>
   new Option(
     '-t, --targets <names>',
-    'all (the default), network, support, etcd, control-plane, node-support, addons, node group names, workload:NAME or support:workloads, separated by commas',
+    'all (the default), network, support, etcd, control-plane, node-support, addons, node group names, pool:NAME, workload:NAME or support:workloads, separated by commas',
   ).argParser(commaList);
 
 export function registerDeployCommands(registry: Registry): void {
@@ -27,6 +27,7 @@ export function registerDeployCommands(registry: Registry): void {
       targets(),
       concurrencyOption(),
       skipChecksOption(),
+      rollTimeoutOption(),
       new Option('--reconcile', 'also put back the settings that were changed outside the code'),
       ...draining(),
       skipDrain(),
@@ -40,7 +41,7 @@ export function registerDeployCommands(registry: Registry): void {
     usage: 'diff',
     summary: 'Show what a deploy would change',
     details:
-      'It says which groups would roll or be replaced, and from which release to which, and which Kubernetes objects and Helm releases would be added, changed or deleted. It only reads.',
+      'It says which groups and pools would roll or be replaced, and from which release to which, and which Kubernetes objects and Helm releases would be added, changed or deleted. It only reads.',
     examples: [
       'kube-stacks diff --targets web',
       'kube-stacks diff --fail --output json',

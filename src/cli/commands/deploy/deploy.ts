@@ -23,11 +23,12 @@ export interface DeployOptions extends Partial<Draining> {
   readonly targets?: string[];
   readonly concurrency?: number;
   readonly skipChecks?: string[];
+  readonly rollTimeout?: number;
 }
 
 export function deployIntent(
   { manifest }: Cluster,
-  { targets, concurrency, skipChecks, reconcile, timeout = 0, force, skipDrain }: DeployOptions,
+  { targets, concurrency, skipChecks, rollTimeout, reconcile, timeout = 0, force, skipDrain }: DeployOptions,
 ): IntentOf<'deploy'> {
   const parts = selectTargets(manifest, targets).map(({ id }) => id);
   return {
@@ -35,6 +36,7 @@ export function deployIntent(
     parts,
     concurrency,
     skipChecks,
+    rollTimeout,
     ...(reconcile && { reconcile: { timeout, force, skipDrain } }),
   };
 }
@@ -145,7 +147,7 @@ function reportOutcome({ cluster: { session, manifest }, snapshot, plan: { steps
 }
 
 function reportOrphans(session: Session, snapshot: Snapshot): void {
-  for (const part of orphansOf(snapshot).filter(({ workload }) => workload)) {
+  for (const part of orphansOf(snapshot).filter(({ workload, nodePool }) => workload ?? nodePool)) {
     session.warn(`${targetOf(part)} is left running: ${fateOf(snapshot, part).advice}`);
   }
   const groups = orphansOf(snapshot).filter(({ id, nodeGroup }) => nodeGroup && !replacementOf(snapshot, id));

@@ -1,6 +1,7 @@
 import { ExitCode, usageError } from '../../framework/errors';
 import type { Session } from '../../framework/session';
 import { deployedRole } from '../../model/deployment';
+import { nodesOf } from '../../model/pools';
 import { isTarget } from '../../model/targets';
 import { observe } from '../../observe/observe';
 import type { StatusReport } from '../../plan/status-report';
@@ -19,20 +20,35 @@ export async function getClusters(session: Session, { clusterConcurrency }: Flee
     (cluster) => observe(cluster, { parts: [], versions: 'required' }),
     clusterConcurrency,
   );
+  const withPools =
+    fleet.members.some(({ manifest }) => manifest.nodePools) || attempts.some(({ value }) => value?.pools);
   const rows = rowsOf(attempts, (snapshot) => {
     const { controlPlane } = snapshot;
     const nodeGroups = deployedRole(snapshot, 'node-group').length;
+    const pools = {
+      nodePools: deployedRole(snapshot, 'node-pool').length,
+      poolNodes: (snapshot.pools ?? []).filter(({ part }) => part).flatMap(nodesOf).length,
+    };
     const absent = snapshot.parts.size > 0 ? 'NO_CONTROL_PLANE' : 'NOT_DEPLOYED';
     const status = controlPlane?.status ?? absent;
     return {
       result: 'read',
-      cells: [controlPlane?.version, status, nodeGroups],
-      data: { liveVersion: controlPlane?.version ?? null, status, nodeGroups },
+      cells: [controlPlane?.version, status, nodeGroups, ...(withPools ? [pools.nodePools, pools.poolNodes] : [])],
+      data: { liveVersion: controlPlane?.version ?? null, status, nodeGroups, ...(withPools && pools) },
     };
   });
   await printReport(session, {
     title: 'Clusters',
-    columns: ['Name', 'Kind', 'Layout', 'Code', 'Live', 'Status', 'Groups'],
+    columns: [
+      'Name',
+      'Kind',
+      'Layout',
+      'Code',
+      'Live',
+      'Status',
+      'Groups',
+      ...(withPools ? ['Pools', 'Pool nodes'] : []),
+    ],
     // The code says this much even of a cluster that cannot be read.
     rows: rows.map(({ cells = [], data, ...row }) => {
       const { name, kind, layout, version } = row.member.manifest;

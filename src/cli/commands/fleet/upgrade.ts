@@ -1,10 +1,10 @@
-import type { ClusterManifest } from '../../../contract/manifest';
 import type { Cluster } from '../../app/cluster';
 import { CliError, usageError } from '../../framework/errors';
 import type { Session } from '../../framework/session';
 import { counted } from '../../framework/text';
 import { activeGate, type Intent } from '../../model/intent';
 import { numberedSteps } from '../../model/plan';
+import { nodeTargets } from '../../model/targets';
 import { hasBaseline } from '../../observe/health';
 import { assignWaves } from '../../plan/fleet';
 import { gateOf } from '../options';
@@ -26,9 +26,9 @@ export async function upgradeFleet(session: Session, options: Options): Promise<
     );}
   const fleet = await Fleet.open(session);
   const intent = upgradeIntent(options);
-  const has = ({ nodeGroups }: ClusterManifest, group: string): boolean =>
-    nodeGroups.some(({ name }) => name === group);
-  const unknown = intent.hold.find((group) => !fleet.members.some(({ manifest }) => has(manifest, group)));
+  const unknown = intent.hold.find(
+    (group) => !fleet.members.some(({ manifest }) => nodeTargets(manifest).includes(group)),
+  );
   if (unknown) throw usageError(`no cluster of the app has a node group '${unknown}'`);
   await rollOut(fleet, intent, options, intent.rollback ? 'Roll back' : 'Upgrade');
 }

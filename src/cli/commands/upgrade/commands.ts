@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { commaList, type Registry, wholeNumber } from '../../framework/command';
 import { type FleetOptions, isFleet, waveOptions } from '../fleet/options';
-import { gateOptions, skipChecksOption } from '../options';
+import { gateOptions, rollTimeoutOption, skipChecksOption } from '../options';
 import type { UpgradeOptions } from './upgrade';
 
 export function registerUpgradeCommands(registry: Registry): void {
@@ -9,7 +9,7 @@ export function registerUpgradeCommands(registry: Registry): void {
     usage: 'upgrade',
     summary: 'Bring the cluster to the version in the code',
     details:
-      'Runs the checks, then deploys the control plane, the add-ons, one node group and the other groups, with the health gate after each, and stops at the first failure. Run it again to resume.',
+      'Runs the checks, then deploys the controllers, the control plane, the add-ons, one node group, the other groups, the cluster autoscaler and the node pools, with the health gate after each, and stops at the first failure. Run it again to resume.',
     examples: [
       'kube-stacks upgrade --dry-run',
       'kube-stacks upgrade --hold gpu --yes',
@@ -19,7 +19,10 @@ export function registerUpgradeCommands(registry: Registry): void {
     ],
     options: [
       new Option('--to <version>', 'write this version to the cluster file first').argParser(kubernetesVersion),
-      new Option('--hold <groups>', 'node groups to leave as they are, separated by commas').argParser(commaList),
+      new Option(
+        '--hold <groups>',
+        'node groups, and pools as pool:NAME, to leave as they are, separated by commas',
+      ).argParser(commaList),
       new Option('--rollback', 'go back to the lower version in the code: nodes, add-ons, then the control plane'),
       ...rollOptions(),
     ],
@@ -32,15 +35,16 @@ export function registerUpgradeCommands(registry: Registry): void {
   });
   registry.command<UpgradeOptions & FleetOptions>({
     usage: 'upgrade nodegroup [name]',
-    summary: 'Roll one node group, or all, onto the newest release',
+    summary: 'Roll one node group or pool, or all, onto the newest release',
     details:
-      'A pinned or locked group goes to the release in the code or the lock file. With --all the first group goes alone, and the others follow once the health gate has passed.',
+      'A pinned or locked group goes to the release in the code or the lock file. With --all the first group goes alone, and the others follow once the health gate has passed. A Karpenter pool is named as pool:NAME, and pools go after the groups.',
     examples: [
       'kube-stacks upgrade nodegroup general',
+      'kube-stacks upgrade nodegroup pool:general',
       'kube-stacks upgrade nodegroup --all --alarm shop-errors --yes',
       'kube-stacks upgrade nodegroup --all --all-clusters --assume-role Operator',
     ],
-    options: [new Option('--all', 'every group of the cluster'), ...rollOptions()],
+    options: [new Option('--all', 'every group and pool of the cluster'), ...rollOptions()],
     changes: true,
     usesKubectl: true,
     run: async (session, options, name) =>
@@ -52,10 +56,11 @@ export function registerUpgradeCommands(registry: Registry): void {
 
 function rollOptions(): Option[] {
   return [
-    new Option('--concurrency <count>', 'how many groups roll at once after the first')
+    new Option('--concurrency <count>', 'how many groups or pools roll at once after the first')
       .argParser(wholeNumber(1))
       .default(2),
     skipChecksOption(),
+    rollTimeoutOption(),
     ...gateOptions(),
     ...waveOptions(),
   ];

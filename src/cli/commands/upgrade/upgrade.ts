@@ -12,6 +12,7 @@ import { stacksOf } from '../../model/deployment';
 import type { Intent, IntentOf, PendingEdit } from '../../model/intent';
 import { numberedSteps } from '../../model/plan';
 import { sourceOf } from '../../model/snapshot';
+import { nodesNamed, nodeTargets } from '../../model/targets';
 import { type GateFlags, gateOf } from '../options';
 import { heedChecks, heedProblems, isBlocked, planFor } from '../pipeline';
 import { readStatus } from '../status/status';
@@ -26,6 +27,7 @@ export interface UpgradeOptions extends GateFlags {
   readonly rollback?: boolean;
   readonly concurrency?: number;
   readonly skipChecks?: string[];
+  readonly rollTimeout?: number;
 }
 
 export async function upgradeCommand(session: Session, options: UpgradeOptions): Promise<void> {
@@ -51,7 +53,8 @@ export async function upgradeNodeGroupCommand(session: Session, options: Upgrade
   const { all } = options;
   const cluster = await openCluster(session);
   requireGroups(cluster, name === undefined ? [] : [name]);
-  const groups = all ? `the node groups of ${cluster.manifest.name}` : `node group ${name}`;
+  const pools = cluster.manifest.nodePools ? ' and pools' : '';
+  const groups = all ? `the node groups${pools} of ${cluster.manifest.name}` : nodesNamed(name!);
   await carryOut(cluster, intent, {
     question: `Roll ${groups}?`,
     nothing: all ? `none of ${groups} can take a newer release.` : `no newer release is known for ${groups}.`,
@@ -59,17 +62,17 @@ export async function upgradeNodeGroupCommand(session: Session, options: Upgrade
 }
 
 export function upgradeIntent(options: UpgradeOptions): IntentOf<'upgrade'> {
-  const { hold = [], rollback = false, concurrency, skipChecks } = options;
-  return { kind: 'upgrade', rollback, hold, concurrency, skipChecks, gate: gateOf(options, false) };
+  const { hold = [], rollback = false, concurrency, skipChecks, rollTimeout } = options;
+  return { kind: 'upgrade', rollback, hold, concurrency, skipChecks, rollTimeout, gate: gateOf(options, false) };
 }
 
 export function patchIntent(options: UpgradeOptions, name?: string): IntentOf<'patch'> {
   // The parser accepts the flags of `upgrade` here too.
   const stray = (['to', 'hold', 'rollback'] as const).find((flag) => options[flag] !== undefined);
   if (stray) throw usageError(`--${stray} belongs to 'kube-stacks upgrade', and has no meaning for one node group`);
-  const { all = false, concurrency, skipChecks } = options;
+  const { all = false, concurrency, skipChecks, rollTimeout } = options;
   if (all === (name !== undefined)) throw usageError('give either the name of a node group or --all');
-  return { kind: 'patch', group: name, concurrency, skipChecks, gate: gateOf(options, false) };
+  return { kind: 'patch', group: name, concurrency, skipChecks, rollTimeout, gate: gateOf(options, false) };
 }
 
 async function atVersion(given: Cluster, to: string): Promise<{ cluster: Cluster; edit: PendingEdit }> {
@@ -146,7 +149,7 @@ async function finish(planned: Planned): Promise<void> {
 }
 
 function requireGroups({ manifest }: Cluster, names: string[]): void {
-  const declared = manifest.nodeGroups.map(({ name }) => name);
+  const declared = nodeTargets(manifest);
   const unknown = names.find((name) => !declared.includes(name));
   if (unknown) throw usageError(`the code has no node group '${unknown}'; it has ${declared.join(', ') || 'none'}`);
 }

@@ -34,8 +34,24 @@ const WORDS: Record<EffectKind, (effect: Effect) => string> = {
     nodes === undefined ? `Unknown: ${reason}` : `Nodes may ROLL (${reason})${count(nodes)}`,
 };
 
+const onPool =
+  (what: string) =>
+  ({ reason, architecture, from, to, nodes, poolNodes = 0 }: Effect): string => {
+    const images = architecture && to ? `, ${architecture} image ${from} -> ${to}` : '';
+    return `${what}${images} (${reason}): ${nodes} of the pool's ${counted(poolNodes, 'node')}`;
+  };
+
+const POOL_WORDS: Partial<typeof WORDS> = {
+  create: ({ architecture, to }) =>
+    `Karpenter starts ${architecture} nodes${to ? ` on image ${to}` : ''} as pods need them`,
+  roll: onPool('Karpenter REPLACES nodes'),
+  unknown: onPool('Karpenter may REPLACE nodes'),
+  shrink: ({ reason }) => `The pool SHRINKS (${reason})`,
+};
+
 export function describeEffect(effect: Effect): string {
-  return WORDS[effect.kind](effect);
+  const ofPool = effect.poolNodes === undefined ? undefined : POOL_WORDS[effect.kind];
+  return (ofPool ?? WORDS[effect.kind])(effect);
 }
 
 /** A step that removes parts words its own deletions. */

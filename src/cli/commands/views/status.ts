@@ -68,10 +68,14 @@ function cellsOf({ rows }: StatusReport): Cell[][] {
 }
 
 function agesOf({ rows }: StatusReport): string[] {
-  return rows.flatMap(({ name, releasedOn, ageDays = 0, outdated, newest }) => {
+  return rows.flatMap(({ component, name, architecture, nodes, releasedOn, ageDays = 0, outdated, newest }) => {
+    if (component === 'node-pool' && nodes !== undefined) return `Node pool ${name} has ${counted(nodes, 'node')}.`;
     if (!releasedOn && !outdated) return [];
     const age = releasedOn ? `that is ${counted(ageDays, 'day')} old (${releasedOn})` : 'of unknown age';
-    return `Node group ${name} runs a release ${age}${outdated ? `, and ${newest} is out` : ''}.`;
+    const subject = architecture
+      ? `Node pool ${name} has an ${architecture} image`
+      : `Node group ${name} runs a release`;
+    return `${subject} ${age}${outdated ? `, and ${newest} is out` : ''}.`;
   });
 }
 

@@ -2,6 +2,8 @@ import { isBusy } from '../../aws/stack-status';
 import { stacksOf } from '../../model/deployment';
 import { blocks, type CheckResult, type Problem, warns } from '../../model/problem';
 import { statusRows } from '../status-rows';
+import { controllersOf, supportedControllers } from './controllers';
+import { imageForEveryPool, poolBudgets, poolSkew } from './pools';
 import { servedApis } from './removed-apis';
 import { drainableBudgets, freeAddresses, healthyAddons, imageForEveryGroup } from './rolls';
 import { deployedGroups, deployedIds, deploysControlPlane, type Situation } from './situation';
@@ -23,6 +25,12 @@ interface Check {
 
 const onEks = ({ state }: Situation): boolean => state.manifest.kind !== 'self-managed';
 
+/** What blocks comes first, because a refusal quotes the first message. */
+const all =
+  (...checks: Check['run'][]): Check['run'] =>
+  (situation) =>
+    checks.flatMap((check) => check(situation)).sort((a, b) => Number(b.blocking) - Number(a.blocking));
+
 /** Each finds nothing unless a step gives it cause. */
 const CHECKS: Record<string, Check> = {
   stacks: { run: settledStacks },
@@ -30,14 +38,15 @@ const CHECKS: Record<string, Check> = {
   edits: { run: versionChangesAlone, applies: onEks },
   etcd: { run: etcdCanChange, applies: (situation) => !onEks(situation) && situation.upgrade },
   rollback: { run: rollbackWindow, applies: ({ rollback }) => rollback },
-  skew: { run: kubeletSkew },
+  skew: { run: all(kubeletSkew, poolSkew) },
   'managed-skew': { run: managedGroupsMatch, applies: onEks },
   insights: { run: insightsPass, applies: onEks },
   apis: { run: servedApis, applies: ({ state }) => state.manifest.contents !== undefined },
   addons: { run: compatibleAddons, applies: onEks },
-  amis: { run: imageForEveryGroup },
+  controllers: { run: all(supportedControllers), applies: ({ state }) => controllersOf(state).length > 0 },
+  amis: { run: all(imageForEveryGroup, imageForEveryPool) },
   subnets: { run: freeAddresses },
-  budgets: { run: drainableBudgets },
+  budgets: { run: all(drainableBudgets, poolBudgets) },
   health: { run: healthyAddons, applies: onEks },
 };
 

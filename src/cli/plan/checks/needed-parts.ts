@@ -5,7 +5,7 @@ import { isCreated } from '../../aws/stack-status';
 import { ROOT } from '../../model/deployment';
 import { type Step, updatesIn } from '../../model/plan';
 import { blocks, type Problem } from '../../model/problem';
-import type { Snapshot } from '../../model/snapshot';
+import { nodeVersionOf, type Snapshot } from '../../model/snapshot';
 import { inDependencyOrder, targetOf } from '../../model/targets';
 import { attributesIn, callsOf } from '../../templates/template';
 
@@ -29,13 +29,13 @@ function missingTargets({ manifest }: Snapshot, targets: PartManifest[], lacking
 }
 
 function unmetNeeds(snapshot: Snapshot, part: PartManifest, coming: Set<PartManifest>): PartManifest[] {
-  const { parts, nodeGroups } = snapshot.manifest;
+  const { parts } = snapshot.manifest;
   const absent = parts.filter(({ id }) => part.dependsOn.includes(id) && !isCreated(snapshot.parts.get(id)));
   // Add-ons wait for one group, but any other can run them too.
   const hasNodes = [...coming, ...[...snapshot.parts.values()].filter(isCreated)].some((other) => other.nodeGroup);
   const firstGroup = hasNodes ? [] : absent.filter((other) => other.nodeGroup).slice(0, 1);
 
-  const version = nodeGroups.find(({ name }) => name === part.nodeGroup)?.version;
+  const version = nodeVersionOf(snapshot.manifest, part);
   const behind = parts.filter(({ id, role }) => {
     const deployed = role === 'control-plane' && snapshot.parts.get(id)?.outputs[ControlPlaneOutput.VERSION];
     return version && deployed && minorDistance(version, deployed) > 0;

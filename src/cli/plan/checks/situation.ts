@@ -1,6 +1,7 @@
 import { minorDistance } from '../../../contract/versions';
 import type { Evidence } from '../../model/evidence';
 import { partsIn, rollsIn, type Step } from '../../model/plan';
+import type { LivePool } from '../../model/pools';
 import { type LiveGroup, partWithRole, type Snapshot } from '../../model/snapshot';
 
 export interface Situation {
@@ -10,6 +11,8 @@ export interface Situation {
   readonly rollback: boolean;
   /** The command exists to move versions. */
   readonly upgrade: boolean;
+  /** It waits until Karpenter has replaced the nodes of a pool that rolls. */
+  readonly awaitsPools?: boolean;
 }
 
 type Steps = Pick<Situation, 'state' | 'steps'>;
@@ -36,4 +39,10 @@ export function deployedGroups({ state, steps }: Steps): LiveGroup[] {
 export function rollingGroups({ state, steps }: Steps): LiveGroup[] {
   const ids = rollsIn(steps).map(({ part }) => part);
   return state.groups.filter(({ part }) => part && ids.includes(part));
+}
+
+/** Those that have nodes. */
+export function rollingPools({ state, steps }: Steps): LivePool[] {
+  const ids = rollsIn(steps).flatMap(({ part, nodes }) => (nodes ? part : []));
+  return (state.pools ?? []).filter(({ part }) => part && ids.includes(part));
 }

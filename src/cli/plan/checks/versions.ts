@@ -6,7 +6,7 @@ import { compareVersions, MAX_KUBELET_SKEW, minorDistance, minorOf } from '../..
 import { compatibleAddonVersions, defaultAddonVersion } from '../../model/catalog';
 import { blocks, type Problem, warns } from '../../model/problem';
 import { ROLES } from '../../model/roles';
-import { partWithRole, sourceOf } from '../../model/snapshot';
+import { nodeVersionOf, partWithRole, sourceOf } from '../../model/snapshot';
 import { labelOf, reasonsBehind, statusRows } from '../status-rows';
 import { rollbackProblems } from './rollback-window';
 import { deployedGroups, deployedIds, deploysControlPlane, distance, type Situation } from './situation';
@@ -42,10 +42,10 @@ export function oneMinorForward(situation: Situation): Problem[] {
 
 /** In a cluster of this library, the check of needed parts names the control plane as a target instead. */
 function aheadOfAttached({ state, steps }: Situation, running: string): Problem[] {
-  const { kind, parts, dataPlaneVersion, nodeGroups } = state.manifest;
+  const { kind, parts, dataPlaneVersion } = state.manifest;
   const wanted = parts
     .filter(({ id, role }) => kind === 'attached' && ROLES[role].dataPlane && deployedIds(steps).includes(id))
-    .map(({ nodeGroup }) => nodeGroups.find(({ name }) => name === nodeGroup)?.version ?? dataPlaneVersion)
+    .map((part) => nodeVersionOf(state.manifest, part) ?? dataPlaneVersion)
     .find((version) => minorDistance(version, running) > 0);
   return wanted
     ? [blocks(`the control plane runs ${running}; upgrade it to ${wanted} with the tool that owns it first`)]

@@ -98,9 +98,9 @@ function valueChanges({ contents }: Snapshot, previous: Held, held: Held): strin
 }
 
 /** What was done by hand to an object that the deploy applies. */
-function overwriteOf({ contents }: Snapshot, { held, previous, applied }: Declared): Effect | undefined {
-  const live = contents?.live.get(held.key);
-  const document = documentOf(contents, held);
+function overwriteOf(snapshot: Snapshot, side: Declared): Effect | undefined {
+  const { held, previous, applied } = side;
+  const live = snapshot.contents?.live.get(held.key);
   if (applied === 'no' || !live) return undefined;
   const revert = (what: string): Effect => ({
     kind: 'revert',
@@ -109,14 +109,20 @@ function overwriteOf({ contents }: Snapshot, { held, previous, applied }: Declar
     ...(applied === 'maybe' && { uncertain: true }),
   });
   if (live.state === 'gone') return previous && revert('was deleted, and is made again');
+  const paths = overwrittenPaths(snapshot, side);
+  return paths.length > 0 ? revert(`was edited in the cluster, at ${firstFew(paths)}`) : undefined;
+}
+
+/** The fields that were edited in the cluster, and that the deploy puts back. */
+export function overwrittenPaths({ contents }: Snapshot, { held, previous, applied }: Declared): string[] {
+  const live = contents?.live.get(held.key);
+  const document = documentOf(contents, held);
+  if (applied === 'no' || live?.state !== 'object' || !document) return [];
   // The function refuses someone else's object, unless it is told to adopt it.
-  if (live.state !== 'object' || !document || !(ownersOf(live.object) || held.request.Adopt)) return undefined;
+  if (!ownersOf(live.object) && !held.request.Adopt) return [];
 
   // A field that the cluster lacks may be new in the code.
   const applies = previous && (previous.digest === held.digest ? document : documentOf(contents, previous));
   const lost = applies ? editsOf(applies, live.object).map(({ path }) => path) : [];
-  const paths = editsOf(document, live.object).flatMap(({ path, removed }) =>
-    !removed || lost.includes(path) ? path : [],
-  );
-  return paths.length > 0 ? revert(`was edited in the cluster, at ${firstFew(paths)}`) : undefined;
+  return editsOf(document, live.object).flatMap(({ path, removed }) => (!removed || lost.includes(path) ? path : []));
 }

@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { filterEntries } from '../../../common/records';
+import { ResourceType } from '../../../contract/requests';
 import type { DeployedStack } from '../../aws/stacks';
 import { type Held, heldIn, holderTemplates } from '../../model/contents';
-import type { Snapshot } from '../../model/snapshot';
+import { outputOf, type Snapshot } from '../../model/snapshot';
 import { holdsContents, isContentType } from '../../templates/contents';
 import { diffTemplates } from '../../templates/diff';
-import { MASKED, NESTED_STACK, referencesIn, type Template } from '../../templates/template';
+import { attributesIn, MASKED, NESTED_STACK, referencesIn, type Template } from '../../templates/template';
 import { ssmPaths } from '../../templates/values';
+import { imageAnswer } from '../image-lookup';
 import { type Inputs, inputsOf, resolved } from '../inputs';
 
 /** A thing in the code, with what its stack has of it. */
@@ -36,7 +38,11 @@ export function sidesOf(snapshot: Snapshot, id: string, coming: string[]): Sides
   const changed = diffTemplates(deployed ?? {}, declared).filter(
     ({ type }) => !isContentType(type) && type !== NESTED_STACK,
   );
-  const moving = [...inputs.unknown, ...changed.map(({ logicalId }) => logicalId)];
+  const moving = [
+    ...inputs.unknown,
+    ...changed.map(({ logicalId }) => logicalId),
+    ...(deployed ? movingLookups(snapshot, id, deployed, declared, inputs) : []),
+  ];
 
   const requests = new Map(before.map(({ logicalId, request }) => [logicalId, request]));
   const applied = ({ logicalId, request }: Held): Declared['applied'] => {
@@ -50,6 +56,28 @@ export function sidesOf(snapshot: Snapshot, id: string, coming: string[]): Sides
     leaving: before.filter((held) => !later.has(identity(held))),
     moving,
   };
+}
+
+/** An image lookup gives another answer with the same template, when AWS has published one. */
+function movingLookups(
+  snapshot: Snapshot,
+  id: string,
+  deployed: Template,
+  declared: Template,
+  inputs: Pick<Inputs, 'before' | 'after'>,
+): string[] {
+  const lookups = Object.values(declared.Resources ?? {}).filter(({ Type }) => Type === ResourceType.NODE_IMAGE);
+  if (lookups.length === 0) return [];
+  const [before, after] = [resolved(snapshot, deployed, inputs.before), resolved(snapshot, declared, inputs.after)];
+  return Object.entries(declared.Outputs ?? {}).flatMap(([output, { Value }]) => {
+    const [[lookup] = ['']] = attributesIn(Value);
+    const { Type, Properties = {} } = after.Resources?.[lookup] ?? {};
+    const current = outputOf(snapshot, id, output) ?? '';
+    const previous = before.Resources?.[lookup]?.Properties;
+    return Type === ResourceType.NODE_IMAGE && imageAnswer(snapshot, Properties, previous, current) !== current
+      ? lookup
+      : [];
+  });
 }
 
 function rootInputs({ root, ssm }: Snapshot, declared: Template): Pick<Inputs, 'before' | 'after' | 'unknown'> {
