@@ -80,8 +80,9 @@ export class Gate {
   async begin(parts: string[]): Promise<void> {
     if (!this.options) return;
     if (!this.resumed) await this.expectOwnCheck();
-    if (this.obsolete)
-      {this.warn(`the health gate ignores the baseline that an earlier run recorded, because ${this.obsolete}`);}
+    if (this.obsolete) {
+      this.warn(`the health gate ignores the baseline that an earlier run recorded, because ${this.obsolete}`);
+    }
     const watched = [...new Set([...(this.baseline?.parts ?? []), ...parts])];
     const { health, unreachable } = await this.look(await this.groupsOf({ parts: watched }), watched);
     if (unreachable) this.giveUpOnKubernetes(unreachable);

@@ -52,7 +52,8 @@ async function awaitPool({ cluster, intent }: Run, after: Snapshot, update: Part
   const { part, replaced = [] } = update;
   const [name, target, seconds] = [part.nodePool!, targetOf(part), rollTimeoutOf(intent)];
   const images = imagesOf(after.parts.get(part.id));
-  const ask = (): Promise<{ result?: PoolObjects; unreachable?: string }> => askKubernetes(cluster, (kubectl) => readPoolObjects(kubectl, name));
+  const ask = (): Promise<{ result?: PoolObjects; unreachable?: string }> =>
+    askKubernetes(cluster, (kubectl) => readPoolObjects(kubectl, name));
   // A server that is out of reach would cost every look its timeout.
   const { unreachable } = await ask();
   if (unreachable) session.warn(`only EC2 is asked whether ${target} has new nodes: ${unreachable}`);

@@ -57,8 +57,9 @@ function shortfall(after: Snapshot, update: PartUpdate): string | undefined {
   }
   for (const { architecture, to } of update.effects) {
     const image = architecture && stack.outputs[imageOutput(architecture)];
-    if (architecture && to && image !== to)
-      {return deployedBut(`its ${architecture} image is ${image} instead of ${to}`);}
+    if (architecture && to && image !== to) {
+      return deployedBut(`its ${architecture} image is ${image} instead of ${to}`);
+    }
   }
   if (!part.nodeGroup) return undefined;
 

@@ -65,8 +65,9 @@ export function holdsManagedGroup(template: Template | undefined): boolean {
 function play(facts: MachineFacts): Partial<MachinePlan> {
   const { snapshot, part, base, inputs, circumstances } = facts;
   if (part.nodePool) return planPool(facts);
-  if (snapshot.manifest.controllers?.some((each) => each.part === part.id))
-    {return { effects: controllerEffects(facts) };}
+  if (snapshot.manifest.controllers?.some((each) => each.part === part.id)) {
+    return { effects: controllerEffects(facts) };
+  }
   const { declared, settings } = snapshot.templates.get(part.id)!;
   const outputs = snapshot.parts.get(part.id)?.outputs ?? {};
   const filled = (template: Template): Template => resolved(snapshot, template, inputs.after);

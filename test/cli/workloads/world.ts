@@ -42,9 +42,9 @@ export function useHelm(cluster: EksCluster): void {
   cluster.useHelmLayer(LayerVersion.fromLayerVersionArn(cluster.workloadSupport, 'Helm', arn));
 }
 
-export function synthesize(declare: Declare, layout = StackLayout.SEPARATE) {
+export function synthesize(declare: Declare, layout = StackLayout.SEPARATE, props: object = {}) {
   const app = new App();
-  declare(new EksCluster(app, 'Prod', { version: KubernetesVersion.V1_35, layout, defaultAddons: [] }), app);
+  declare(new EksCluster(app, 'Prod', { version: KubernetesVersion.V1_35, layout, defaultAddons: [], ...props }), app);
   const assembly = new Assembly(app.synth().directory);
   const [described] = declaredClusters(assembly);
   const cluster: any = { assembly };
@@ -60,8 +60,8 @@ export function synthesize(declare: Declare, layout = StackLayout.SEPARATE) {
 }
 
 /** A snapshot of a cluster that was deployed as `before`, and whose code is `after`. Kubernetes was not read. */
-export function world(before: Declare, after: Declare, layout = StackLayout.SEPARATE): any {
-  const [deployed, code] = [before, after].map((declare) => synthesize(declare, layout));
+export function world(before: Declare, after: Declare, layout = StackLayout.SEPARATE, props: object[] = []): any {
+  const [deployed, code] = [before, after].map((declare, index) => synthesize(declare, layout, props[index]));
   const stack = (id: string, role: string, name?: string) => ({
     stackId: id,
     stackName: `Prod-${id}`,
@@ -74,7 +74,7 @@ export function world(before: Declare, after: Declare, layout = StackLayout.SEPA
     givenParameters: {},
   });
   const stacks: any[] = deployed.manifest.parts.map((part) =>
-    stack(part.id, part.role, part.nodeGroup ?? part.workload),
+    stack(part.id, part.role, part.nodeGroup ?? part.workload ?? part.nodePool),
   );
   if (layout === StackLayout.NESTED) stacks.push(stack('Root', 'root'));
   const holdings = stacks.map((each) => {

@@ -20,10 +20,11 @@ import { runWaves, type Turn } from './waves';
 type Options = UpgradeOptions & FleetOptions;
 
 export async function upgradeFleet(session: Session, options: Options): Promise<void> {
-  if (options.to)
-    {throw usageError(
+  if (options.to) {
+    throw usageError(
       "--to edits one cluster's file; for several clusters, raise their versions in the code and leave out --to",
-    );}
+    );
+  }
   const fleet = await Fleet.open(session);
   const intent = upgradeIntent(options);
   const unknown = intent.hold.find(

@@ -42,8 +42,9 @@ export function comingImage(
   const raw = declared.Outputs?.[output]?.Value;
   const [[id] = ['']] = attributesIn(raw);
   const lookup = declared.Resources?.[id];
-  if (referencesIn([raw, lookup?.Properties?.Published]).some((name) => inputs.unknown.includes(name)))
-    {return undefined;}
+  if (referencesIn([raw, lookup?.Properties?.Published]).some((name) => inputs.unknown.includes(name))) {
+    return undefined;
+  }
 
   if (lookup?.Type === ResourceType.NODE_IMAGE) {
     const [previous, request] = [base, declared].map(

@@ -1,0 +1,130 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AmiRelease, KubernetesVersion, type NodePoolOptions, StackLayout } from '../../../src';
+import { CLASSES } from '../../support/karpenter';
+import { KARPENTER_VERSION, KarpenterScene } from './karpenter-scene';
+
+const AL2023 = 'AL2023_x86_64_STANDARD';
+/** It supports Kubernetes 1.35, and not 1.36. */
+const EARLIER = '1.12.0';
+const scene = new KarpenterScene(StackLayout.NESTED);
+const { site } = scene;
+
+function write({ version = '1.35', chart = EARLIER, general = {} as NodePoolOptions, more = {} } = {}): void {
+  scene.base.props = { ...scene.base.props, version: KubernetesVersion.of(version), ...more };
+  scene.write((cluster) => {
+    const karpenter = cluster.addKarpenter(scene.prepare(cluster, chart));
+    karpenter.addNodePool('general', general);
+    karpenter.addNodePool('other');
+  });
+}
+
+const instances = async (pool: string) => (await scene.karpenter.instances(pool)).map(({ InstanceId }) => InstanceId);
+const images = async (pool: string) => [
+  ...new Set((await scene.karpenter.instances(pool)).map(({ ImageId }) => ImageId)),
+];
+const imageOf = async (pool: string) => (await site.kube.call('GET', `${CLASSES}/${pool}`)).spec.amiSelectorTerms[0].id;
+const status = async (exitCode: number) =>
+  JSON.parse((await site.run('status --fail-on-outdated --output json', exitCode)).stdout);
+const shield = (node: string, value: string | null) =>
+  site.kube.call('PATCH', `/api/v1/nodes/${node}`, {
+    metadata: { annotations: { 'karpenter.sh/do-not-disrupt': value } },
+  });
+
+let first: string;
+
+beforeAll(async () => {
+  await scene.publish(EARLIER);
+  first = (await site.aws.latestRelease(AL2023, '1.35')).imageId;
+  write();
+  await site.run('deploy --yes');
+  await scene.karpenter.launch('general', 2);
+  await scene.karpenter.launch('other');
+  await scene.addDeployment('web', 2, { nodeSelector: { 'karpenter.sh/nodepool': 'general' } });
+});
+
+test('a new image is outdated until it is deployed, and only the previewed one reaches only the target', async () => {
+  const { imageId: previewed } = await site.aws.publishRelease(AL2023, '1.35');
+  const { inSync, rows } = await status(3);
+  expect(inSync).toBe(true);
+  expect(rows.find(({ component }) => component === 'image')).toMatchObject({
+    name: 'general',
+    live: first,
+    newest: previewed,
+    nodes: 2,
+    outdated: true,
+  });
+
+  let later: Promise<unknown> | undefined;
+  const intercept = async (call, send) => {
+    // The pool's nodes are read for the preview, and again just before its step.
+    if (call.operation === 'DescribeInstances' && ++looks === 2)
+      {await (later = site.aws.publishRelease(AL2023, '1.35'));}
+    return send();
+  };
+  let looks = 0;
+  const { stderr } = await site.run('deploy --targets pool:general --yes', 0, { intercept });
+  expect(later).toBeDefined();
+  expect(stderr).toContain(
+    `REPLACES nodes, amd64 image ${first} -> ${previewed} (its image changed): 2 of the pool's 2`,
+  );
+  expect(stderr).toContain('The previewed value was deployed');
+  expect([await images('general'), await imageOf('general')]).toEqual([[previewed], previewed]);
+  expect([await images('other'), await imageOf('other')]).toEqual([[first], first]);
+});
+
+test('an upgrade is refused while Karpenter does not support the next minor', async () => {
+  write({ version: '1.36' });
+  const changed = await site.changedBy(async () => {
+    expect((await site.run('upgrade --yes', 4)).stderr).toContain('karpenter 1.12.0 does not support Kubernetes 1.36');
+  });
+  expect(changed).toEqual([]);
+});
+
+test('an upgrade moves Karpenter first and the pools last, says what holds a node, and resumes', async () => {
+  write({ version: '1.36', chart: KARPENTER_VERSION });
+  const [held] = await instances('other');
+  await shield(held!, 'true');
+  const said = (await site.run('upgrade --yes --hold pool:other')).stderr;
+  expect([...said.matchAll(/^Step \d+ of \d+: (.*)/gm)].map(([, parts]) => parts)).toEqual([
+    'Workload-karpenter',
+    'ControlPlane',
+    'NodeSupport',
+    'NodeGroup-system',
+    'NodePool-general',
+  ]);
+  const stopped = (await site.run('upgrade --yes --roll-timeout 1', 4)).stderr;
+  expect(stopped).toMatch(new RegExp(`pool:other deployed, but .* 1 to go:[^]*  node ${held} has the annotation`));
+  const { imageId } = await site.aws.latestRelease(AL2023, '1.36');
+  expect([await images('general'), await instances('other')]).toEqual([[imageId], [held]]);
+  expect((await status(3)).rows.filter(({ state }) => state !== 'ok')).toMatchObject([
+    { component: 'image', name: 'other', stack: imageId, live: first, nodesBehind: 1, state: 'rolling' },
+  ]);
+
+  let released: Promise<unknown> | undefined;
+  const intercept = async (call, send) => {
+    if (call.operation === 'CreateChangeSet') await (released ??= shield(held!, null));
+    return send();
+  };
+  const { stderr } = await site.run('upgrade --yes', 0, { intercept });
+  expect(stderr).toContain('Karpenter has yet to replace them');
+  expect(await instances('other')).toEqual([]);
+  await scene.untilServing('web', 2);
+});
+
+test('a deploy returns once Karpenter has replaced the nodes for a new label', async () => {
+  const before = await instances('general');
+  write({ version: '1.36', chart: KARPENTER_VERSION, general: { labels: { team: 'a' } } });
+  await site.run('deploy --targets pool:general --yes');
+  const after = await instances('general');
+  expect(after.length).toBeGreaterThan(0);
+  expect(after.filter((id) => before.includes(id))).toEqual([]);
+  expect(JSON.stringify(await site.json('get clusters'))).toContain(`"nodePools":2,"poolNodes":${after.length}`);
+});
+
+test("lock records a pool's image", async () => {
+  const lockFile = join(site.folder, 'pools.lock.json');
+  write({ version: '1.36', chart: KARPENTER_VERSION, general: { release: AmiRelease.locked() }, more: { lockFile } });
+  await site.run('lock');
+  expect(readFileSync(lockFile, 'utf8')).toContain(await imageOf('general'));
+});
