@@ -58,9 +58,11 @@ async function awaitPool({ cluster, intent }: Run, after: Snapshot, update: Part
   const { unreachable } = await ask();
   if (unreachable) session.warn(`only EC2 is asked whether ${target} has new nodes: ${unreachable}`);
 
-  const look = async (): Promise<Progress> => {
-    const objects = unreachable ? undefined : (await ask()).result;
+  const look = async (thorough = false): Promise<Progress> => {
     const nodes = nodesOf({ instances: (await poolInstances(cluster)).get(name) ?? [] });
+    // While EC2 shows an old image, Kubernetes cannot end the wait.
+    const asks = !unreachable && (thorough || nodes.every(({ imageId }) => images.includes(imageId)));
+    const objects = asks ? (await ask()).result : undefined;
     const left = nodesToGo({ nodes, images, objects }, replaced);
     if (left.length > 0) session.board.show(target, `waiting for Karpenter to replace ${counted(left.length, 'node')}`);
     return { nodes, left, objects, unsettled: objects && whyUnsettled(objects) };
@@ -69,15 +71,17 @@ async function awaitPool({ cluster, intent }: Run, after: Snapshot, update: Part
 
   // The time is for each node, as a large pool rightly takes hours. Only those that it has now count, so the wait ends.
   let now = await look();
-  const unreplaced = new Set(now.nodes.map(({ instanceId }) => instanceId));
+  let original = now.nodes;
   while (!isDone(now)) {
+    const { length } = original;
     const moved = await poll(async () => {
-      const { left } = now;
       now = await look();
-      const gone = left.filter(({ instanceId }) => !now.nodes.some((node) => node.instanceId === instanceId));
-      return gone.filter(({ instanceId }) => unreplaced.delete(instanceId)).length > 0 || isDone(now) || undefined;
+      original = original.filter(({ instanceId }) => now.nodes.some((node) => node.instanceId === instanceId));
+      return original.length < length || isDone(now) || undefined;
     }, seconds * 1000);
     if (moved) continue;
+    now = await look(true);
+    if (isDone(now)) return;
     const { left, objects, unsettled } = now;
     const facts = objects && (await askKubernetes(cluster, readDisruptionFacts));
     const unasked = unreachable ?? facts?.unreachable;

@@ -8,7 +8,6 @@ import { draftPlan } from '../../../src/cli/plan/plan';
 import { holdsOnPools, nodesToGo, obstaclesTo, whyUnsettled } from '../../../src/cli/plan/pools/roll';
 import { statusReport, withReleaseAges } from '../../../src/cli/plan/status-report';
 import { statusRows } from '../../../src/cli/plan/status-rows';
-import { addControllerPart } from '../../../src/eks/controllers/private/controller';
 import { type Code, IMAGE, NEW_IMAGE, onNodes, parameterFor, poolWorld, UPGRADE, verdict } from './moving-world';
 
 const order = ({ steps }: Draft) => steps.map(({ parts }) => parts.join('+'));
@@ -17,8 +16,7 @@ const deploy = (state: any, ...words: string[]) => ({
   kind: 'deploy',
   parts: selectTargets(state.manifest, words).map(({ id }) => id),
 });
-const withAutoscaler: Code['more'] = (cluster) =>
-  addControllerPart(cluster, 'cluster-autoscaler', `${cluster.dataPlaneVersion.minor}.0`);
+const withAutoscaler: Code['more'] = (cluster) => cluster.addClusterAutoscaler();
 const OLD: Code = { chartVersion: '1.12.0', pools: { a: {}, b: {}, c: {} }, more: withAutoscaler };
 const NEW: Code = { ...OLD, chartVersion: '1.14.1', version: '1.36' };
 const LAGGING = [{}, { imageId: 'ami-old' }];
@@ -79,6 +77,8 @@ describe('an upgrade', () => {
       `Karpenter REPLACES nodes, amd64 image ami-old -> ${IMAGE} (Karpenter has yet to replace them): 1 of the pool's 2 nodes`,
     ]);
     expect(upgrading(poolWorld({})).steps).toEqual([]);
+    const stray = poolWorld({}, {}, [{ architecture: 'arm64', imageId: 'ami-old' }]);
+    expect(order(upgrading(stray))).toEqual(['NodePool-general']);
   });
 });
 

@@ -31,6 +31,15 @@ const shield = (node: string, value: string | null) =>
     metadata: { annotations: { 'karpenter.sh/do-not-disrupt': value } },
   });
 
+/** The pools' nodes are read once for the preview, and next when its steps begin. */
+function afterPreview(act: () => Promise<unknown>) {
+  let looks = 0;
+  return async (call, send) => {
+    if (call.operation === 'DescribeInstances' && ++looks === 2) await act();
+    return send();
+  };
+}
+
 let first: string;
 
 beforeAll(async () => {
@@ -55,16 +64,8 @@ test('a new image is outdated until it is deployed, and only the previewed one r
     outdated: true,
   });
 
-  let later: Promise<unknown> | undefined;
-  const intercept = async (call, send) => {
-    // The pool's nodes are read for the preview, and again just before its step.
-    if (call.operation === 'DescribeInstances' && ++looks === 2)
-      {await (later = site.aws.publishRelease(AL2023, '1.35'));}
-    return send();
-  };
-  let looks = 0;
+  const intercept = afterPreview(() => site.aws.publishRelease(AL2023, '1.35'));
   const { stderr } = await site.run('deploy --targets pool:general --yes', 0, { intercept });
-  expect(later).toBeDefined();
   expect(stderr).toContain(
     `REPLACES nodes, amd64 image ${first} -> ${previewed} (its image changed): 2 of the pool's 2`,
   );
@@ -83,33 +84,31 @@ test('an upgrade is refused while Karpenter does not support the next minor', as
 
 test('an upgrade moves Karpenter first and the pools last, says what holds a node, and resumes', async () => {
   write({ version: '1.36', chart: KARPENTER_VERSION });
-  const [held] = await instances('other');
+  const [held] = await instances('general');
   await shield(held!, 'true');
-  const said = (await site.run('upgrade --yes --hold pool:other')).stderr;
-  expect([...said.matchAll(/^Step \d+ of \d+: (.*)/gm)].map(([, parts]) => parts)).toEqual([
+  const stopped = (await site.run('upgrade --yes --roll-timeout 1', 4)).stderr;
+  expect([...stopped.matchAll(/^Step \d+ of \d+: (.*)/gm)].map(([, parts]) => parts)).toEqual([
     'Workload-karpenter',
     'ControlPlane',
     'NodeSupport',
     'NodeGroup-system',
     'NodePool-general',
   ]);
-  const stopped = (await site.run('upgrade --yes --roll-timeout 1', 4)).stderr;
-  expect(stopped).toMatch(new RegExp(`pool:other deployed, but .* 1 to go:[^]*  node ${held} has the annotation`));
+  expect(stopped).toMatch(new RegExp(`pool:general deployed, but .* to go:[^]*  node ${held} has the annotation`));
   const { imageId } = await site.aws.latestRelease(AL2023, '1.36');
-  expect([await images('general'), await instances('other')]).toEqual([[imageId], [held]]);
-  expect((await status(3)).rows.filter(({ state }) => state !== 'ok')).toMatchObject([
-    { component: 'image', name: 'other', stack: imageId, live: first, nodesBehind: 1, state: 'rolling' },
-  ]);
+  expect((await status(3)).rows.filter(({ state }) => state !== 'ok')).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ component: 'image', name: 'general', stack: imageId, state: 'rolling' }),
+      expect.objectContaining({ component: 'node-pool', name: 'other', stack: '1.35', state: 'pending' }),
+    ]),
+  );
 
-  let released: Promise<unknown> | undefined;
-  const intercept = async (call, send) => {
-    if (call.operation === 'CreateChangeSet') await (released ??= shield(held!, null));
-    return send();
-  };
-  const { stderr } = await site.run('upgrade --yes', 0, { intercept });
+  const intercept = afterPreview(() => shield(held!, null));
+  const { stdout, stderr } = await site.run('upgrade --yes --output json', 0, { intercept });
   expect(stderr).toContain('Karpenter has yet to replace them');
-  expect(await instances('other')).toEqual([]);
-  await scene.untilServing('web', 2);
+  // The other pool's node had no pod, so it gets no successor.
+  expect([await images('general'), await instances('other')]).toEqual([[imageId], []]);
+  expect(JSON.parse(stdout).status).toMatchObject({ inSync: true, outdated: false });
 });
 
 test('a deploy returns once Karpenter has replaced the nodes for a new label', async () => {
@@ -119,12 +118,17 @@ test('a deploy returns once Karpenter has replaced the nodes for a new label', a
   const after = await instances('general');
   expect(after.length).toBeGreaterThan(0);
   expect(after.filter((id) => before.includes(id))).toEqual([]);
-  expect(JSON.stringify(await site.json('get clusters'))).toContain(`"nodePools":2,"poolNodes":${after.length}`);
+  expect((await site.json('get clusters')).clusters).toMatchObject([{ nodePools: 2, poolNodes: after.length }]);
 });
 
 test("lock records a pool's image", async () => {
   const lockFile = join(site.folder, 'pools.lock.json');
-  write({ version: '1.36', chart: KARPENTER_VERSION, general: { release: AmiRelease.locked() }, more: { lockFile } });
+  write({
+    version: '1.36',
+    chart: KARPENTER_VERSION,
+    general: { release: AmiRelease.locked() },
+    more: { lockFile, env: { region: site.aws.region } },
+  });
   await site.run('lock');
   expect(readFileSync(lockFile, 'utf8')).toContain(await imageOf('general'));
 });

@@ -55,9 +55,13 @@ function declaredRows(state: Snapshot, pool: NodePoolManifest): StatusRow[] {
   const row: StatusRow = { component: 'node-pool', name, part, code, stack, state: verdict, advice };
   if (!stack) return [row];
   // An instance does not say which Kubernetes it runs. One on the stack's image runs the stack's.
-  const live = laggingNodes(state, part).length === 0 ? stack : undefined;
+  const lagging = laggingNodes(state, part);
+  const live = lagging.length === 0 ? stack : undefined;
+  // No image has a row for the nodes of an architecture that the pool no longer allows.
+  const stray = lagging.filter((node) => !pool.images.some(({ architecture }) => architecture === node.architecture));
+  const nodes = nodesOf(poolInPart(state, part)).length;
   return [
-    { ...row, live, nodes: nodesOf(poolInPart(state, part)).length },
+    { ...row, live, nodes, ...(verdict === 'ok' && stray.length > 0 && rolling(name, stray.length, nodes)) },
     ...pool.images.map((image) => imageRow(state, name, image)),
   ];
 }
@@ -81,10 +85,16 @@ function imageRow(state: Snapshot, name: string, image: PoolImage): StatusRow {
     nodes: nodes.length,
     nodesBehind: lagging.length,
   };
-  const patch = `run 'kube-stacks upgrade nodegroup pool:${name}'`;
   if (!stack) return { ...row, state: 'pending', advice: deployAdvice(state.manifest, part) };
-  if (fixed && fixed !== stack) return { ...row, state: 'pending', advice: patch };
-  if (lagging.length === 0) return { ...row, state: 'ok' };
-  const advice = `Karpenter has yet to replace ${lagging.length} of ${counted(nodes.length, 'node')}; ${patch}, which waits for that and says what holds it up`;
-  return { ...row, state: 'rolling', advice };
+  if (fixed && fixed !== stack) return { ...row, state: 'pending', advice: patchAdvice(name) };
+  return { ...row, ...(lagging.length > 0 ? rolling(name, lagging.length, nodes.length) : { state: 'ok' }) };
+}
+
+function rolling(name: string, left: number, all: number): Pick<StatusRow, 'state' | 'advice'> {
+  const advice = `Karpenter has yet to replace ${left} of ${counted(all, 'node')}; ${patchAdvice(name)}, which waits for that and says what holds it up`;
+  return { state: 'rolling', advice };
+}
+
+function patchAdvice(name: string): string {
+  return `run 'kube-stacks upgrade nodegroup pool:${name}'`;
 }
