@@ -63,6 +63,7 @@ export function poolSkew(situation: Situation): Problem[] {
 
 /** What the pools' own settings do to a roll. */
 export function poolBudgets({ state, steps, evidence, awaitsPools }: Situation): Problem[] {
+  if (!state.pools) return [];
   const own = updatesIn(steps).flatMap((update) => {
     const { id, nodePool: name } = update.part;
     if (!name || !rollsIn([update]).some(({ nodes }) => nodes)) return [];
