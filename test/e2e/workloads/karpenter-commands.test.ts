@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AmiRelease, KubernetesVersion, type NodePoolOptions, StackLayout } from '../../../src';
+import { AmiRelease, EksCluster, KubernetesVersion, type NodePoolOptions, StackLayout } from '../../../src';
+import { LOCKING_CONTEXT } from '../../../src/contract/lock-file';
 import { CLASSES } from '../../support/karpenter';
 import { KARPENTER_VERSION, KarpenterScene } from './karpenter-scene';
 
@@ -10,8 +11,8 @@ const EARLIER = '1.12.0';
 const scene = new KarpenterScene(StackLayout.NESTED);
 const { site } = scene;
 
-function write({ version = '1.35', chart = EARLIER, general = {} as NodePoolOptions, more = {} } = {}): void {
-  scene.base.props = { ...scene.base.props, version: KubernetesVersion.of(version), ...more };
+function write({ version = '1.35', chart = EARLIER, general = {} as NodePoolOptions } = {}): void {
+  scene.base.props = { ...scene.base.props, version: KubernetesVersion.of(version) };
   scene.write((cluster) => {
     const karpenter = cluster.addKarpenter(scene.prepare(cluster, chart));
     karpenter.addNodePool('general', general);
@@ -123,11 +124,12 @@ test('a deploy returns once Karpenter has replaced the nodes for a new label', a
 
 test("lock records a pool's image", async () => {
   const lockFile = join(site.folder, 'pools.lock.json');
-  write({
-    version: '1.36',
-    chart: KARPENTER_VERSION,
-    general: { release: AmiRelease.locked() },
-    more: { lockFile, env: { region: site.aws.region } },
+  site.write((app) => {
+    // The command sets this when it runs the app itself.
+    app.node.setContext(LOCKING_CONTEXT, 'true');
+    const props = { version: KubernetesVersion.V1_36, lockFile, env: { region: site.aws.region } };
+    const cluster = new EksCluster(app, 'Locked', props);
+    cluster.addKarpenter(scene.prepare(cluster)).addNodePool('general', { release: AmiRelease.locked() });
   });
   await site.run('lock');
   expect(readFileSync(lockFile, 'utf8')).toContain(await imageOf('general'));
