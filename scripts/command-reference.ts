@@ -12,7 +12,7 @@ const INTRODUCTION = `# Commands
 
 <!-- Generated. Edit the descriptions in src/cli, then run \`npx tsx scripts/command-reference.ts\`. -->
 
-Run \`kube-stacks\` beside your \`cdk.json\`, or give it \`--app\` or \`-f cluster.yaml\`. It reads the cloud assembly and AWS, so the app can be in any language. It runs your \`cdk\` to synthesize and deploy, and your \`kubectl\` to drain.
+Run \`kube-stacks\` beside your \`cdk.json\`, or give it \`--app\` or \`-f cluster.yaml\`. It works from the synthesized app (the cloud assembly), so the app can be in any language. It runs your \`cdk\` to synthesize and deploy, and your \`kubectl\` to drain. The [glossary](glossary.md) explains the terms on this page.
 
 Data goes to stdout, and previews, progress and errors go to stderr. A destructive command shows what it would do and asks. Without a terminal it stops, unless you pass \`--yes\`. Ctrl-C ends the command and says what is still running in AWS.`;
 

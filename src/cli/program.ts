@@ -41,7 +41,7 @@ export function globalOptions(): Option[] {
     new Option('-a, --app <command>', 'the CDK app, or the folder of a cloud assembly; by default from cdk.json'),
     new Option('-f, --config-file <file>', 'an eksctl cluster file, in place of an app'),
     new Option('--kubernetes-version <version>', 'with -f: the version, for a file that names none'),
-    new Option('--waive <fields>', 'with -f: unsupported fields to go on without').argParser(commaList),
+    new Option('--waive <fields>', 'with -f: unsupported fields to ignore').argParser(commaList),
     new Option('-c, --context <key=value>', 'context for the app; repeat it for more').argParser(contextPair),
     new Option('--cluster <name>', 'the name or construct path of the cluster, when the app has several'),
     new Option('--profile <name>', 'the AWS profile'),

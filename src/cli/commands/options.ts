@@ -18,7 +18,7 @@ export function skipChecksOption(): Option {
     }
     return names;
   };
-  return new Option('--skip-checks <checks>', `checks that may not block: ${choices}`).argParser(parse);
+  return new Option('--skip-checks <checks>', `the checks to skip, separated by commas: ${choices}`).argParser(parse);
 }
 
 export function rollTimeoutOption(): Option {
@@ -51,7 +51,7 @@ export function gateOptions(): Option[] {
     ),
     new Option(
       '--alarm <name>',
-      'a CloudWatch alarm that may not be in ALARM at a health gate; repeat it for more',
+      'a CloudWatch alarm that must not be in ALARM at a health gate; repeat it for more',
     ).argParser((value, earlier: string[] = []) => [...earlier, filled(value)]),
     new Option(
       '--health-timeout <seconds>',
@@ -69,4 +69,6 @@ export const draining = (): Option[] => [
   new Option('--force', 'delete pods even if a disruption budget forbids it, or nothing would recreate them'),
 ];
 export const skipDrain = (): Option =>
-  new Option('--skip-drain', 'do not contact Kubernetes, as for nodes that never joined').conflicts('force');
+  new Option('--skip-drain', 'do not drain or contact Kubernetes; use it for nodes that never joined').conflicts(
+    'force',
+  );

@@ -41,7 +41,9 @@ export function registerStackSetCommands(registry: Registry): void {
   registry.command({
     usage: 'stackset status <name>',
     summary: 'List every instance of a StackSet, with the reasons for failures',
-    details: `${NAME} It needs no app. The exit code is 3 when an instance is missing or not current, unless the app has the set and does not list that instance.`,
+    details:
+      `${NAME} It needs no app. The exit code is 3 when an instance is missing or not current. If the app ` +
+      'declares the set, only the instances that it lists count.',
     examples: ['kube-stacks stackset status Baseline', 'kube-stacks stackset status Baseline --output json'],
     run: async (session, _options, name) => (await import('./inspect.js')).status(session, name),
   });

@@ -8,7 +8,7 @@ export function registerTerraformCommands(registry: Registry): void {
     new Option('--dir <folder>', 'the initialized Terraform configuration; by default the current folder'),
     new Option(
       '--binary <program>',
-      'the program to run; by default tofu if it initialized the folder, else terraform, else tofu',
+      'the program to run; by default tofu if it initialized the folder or terraform is not installed, and otherwise terraform',
     ),
     new Option('--var-file <file>', 'a variable file, relative to --dir; repeat it for several').argParser(
       (file: string, earlier: string[] = []) => [...earlier, file],
@@ -19,7 +19,8 @@ export function registerTerraformCommands(registry: Registry): void {
     usage: 'terraform status',
     summary: "Compare Terraform's configuration and state with the live cluster",
     details:
-      'Covers every EKS cluster, node group and add-on, in modules too. Warns when the next apply would downgrade, and exits with 3 when anything differs or is unknown.',
+      'It covers every EKS cluster, node group and add-on, including those in modules. It warns if the next apply ' +
+      'would downgrade one. It exits with 3 when a version differs or is unknown.',
     examples: [
       'kube-stacks terraform status --dir infra',
       'kube-stacks terraform status --plan-json plan.json --fail-on downgrade',
@@ -30,7 +31,7 @@ export function registerTerraformCommands(registry: Registry): void {
       new Option('--state-json <file>', "the saved output of 'show -json', instead of running Terraform"),
       new Option(
         '--fail-on <finding>',
-        "what exits with 3; 'downgrade' lets all results through but 'behind' and 'unknown'",
+        "when to exit with 3, where 'downgrade' means only for the results 'behind' and 'unknown'",
       )
         .choices(['difference', 'downgrade'])
         .default('difference'),
@@ -41,7 +42,9 @@ export function registerTerraformCommands(registry: Registry): void {
     usage: 'terraform sync',
     summary: "Bring Terraform's variables and state up to date after an upgrade made elsewhere",
     details:
-      'Writes the live versions to the variables that feed them, lists the edits for literals and what the next apply will do, and has Terraform refresh its state. Exits with 3 while edits remain or a version is unknown.',
+      'It writes each live version to the Terraform variable that sets it, and has Terraform refresh its state. ' +
+      'Where a version is not in a variable, it lists the edit for you to make. It also says what the next apply ' +
+      'will do. It exits with 3 while edits remain or a version is unknown.',
     examples: ['kube-stacks terraform sync --dir infra --var-file prod.tfvars'],
     options: shared(),
     changes: true,

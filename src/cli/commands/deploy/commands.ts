@@ -15,7 +15,12 @@ export function registerDeployCommands(registry: Registry): void {
     usage: 'deploy',
     summary: 'Deploy the cluster, or only some of its parts',
     details:
-      'Parts that are not targets do not change, and a part with nothing to do is skipped. It runs the checks of an upgrade that its changes call for. It asks first if nodes would roll or go, the version would change, a resource, an object or a release would be removed, access would change, or a setting or an object that was changed by hand would be overwritten. Only --reconcile drains nodes, when it lowers a maximum that was raised by hand.',
+      'A part is the network, the control plane, one node group or the like. Parts that you do not target stay as ' +
+      'they are, and a part with nothing to do is skipped. If the deploy would raise the version or roll nodes, ' +
+      "it first runs the checks that 'upgrade' runs. It asks before it rolls or removes nodes, changes the " +
+      "version or anyone's access, overwrites a change made by hand, or removes a resource, a Kubernetes object " +
+      "or a Helm release. It drains nodes in one case only: when --reconcile lowers a group's maximum that " +
+      'someone raised by hand.',
     examples: [
       'kube-stacks deploy',
       'kube-stacks deploy --targets control-plane',
@@ -41,7 +46,9 @@ export function registerDeployCommands(registry: Registry): void {
     usage: 'diff',
     summary: 'Show what a deploy would change',
     details:
-      'It says which groups and pools would roll or be replaced, and from which release to which, and which Kubernetes objects and Helm releases would be added, changed or deleted. It only reads.',
+      'It says which node groups and pools would roll or be replaced, with their old and new AMI releases. It ' +
+      'also lists the Kubernetes objects and Helm releases that would be added, changed or deleted. It changes ' +
+      'nothing.',
     examples: [
       'kube-stacks diff --targets web',
       'kube-stacks diff --fail --output json',

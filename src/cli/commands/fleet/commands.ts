@@ -5,7 +5,7 @@ export function registerFleetCommands(registry: Registry): void {
   registry.command<FleetOptions>({
     usage: 'get clusters',
     summary: 'List every cluster of the app, across stages, accounts and regions',
-    details: 'A cluster that cannot be read is a row with its reason, and the exit code is then not 0.',
+    details: "If it cannot read a cluster, that cluster's row gives the reason, and the exit code is not 0.",
     examples: ['kube-stacks get clusters', 'kube-stacks get clusters --assume-role Operator --output json'],
     options: [assumeRoleOption(), clusterConcurrencyOption()],
     run: async (session, options) => (await import('./read.js')).getClusters(session, options),

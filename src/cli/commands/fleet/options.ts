@@ -38,7 +38,7 @@ export function waveOptions(): Option[] {
     assumeRoleOption(),
     new Option(
       '--wave <patterns>',
-      'the clusters of one wave, by name, path or stage, with * and commas; repeat it for the next wave',
+      'the clusters to change together, by name, path or stage; separate patterns with commas, use * as a wildcard, and repeat the option for the next wave',
     ).argParser((value, earlier: string[][] = []) => [...earlier, commaList(value)]),
     new Option('--soak <duration>', 'how long a wave has to stay healthy before the next, such as 30m').argParser(
       seconds,

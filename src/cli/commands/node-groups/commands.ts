@@ -13,8 +13,8 @@ export function registerNodeGroupCommands(registry: Registry): void {
   registry.command({
     usage: 'get nodegroups [name]',
     aliases: ['nodegroup', 'ng'],
-    summary: 'List the node groups: deployed, only declared, and orphaned',
-    details: 'An orphan is deployed but no longer in the code.',
+    summary: 'List the node groups that are deployed or in the code',
+    details: 'A group that is deployed but no longer in the code is marked as an orphan.',
     examples: ['kube-stacks get nodegroups', 'kube-stacks get nodegroups web --output json'],
     run: async (session, _options, name) => (await import('./get.js')).getNodeGroups(session, name),
   });
@@ -22,8 +22,9 @@ export function registerNodeGroupCommands(registry: Registry): void {
   registry.command<Record<string, unknown>>({
     usage: 'create nodegroup [name]',
     aliases: ['ng'],
-    summary: 'Deploy one declared node group, and no other',
-    details: 'For a cluster that comes from a file, it adds a group that the file lacks, as the options describe it.',
+    summary: 'Deploy one node group, and no other',
+    details:
+      'In a CDK app, declare the group in the code first. With a cluster file, it can also add a new group to the file, which the options describe.',
     examples: ['kube-stacks create nodegroup web', 'kube-stacks create nodegroup batch -f cluster.yaml'],
     options: groupOptions(),
     changes: true,
@@ -33,9 +34,10 @@ export function registerNodeGroupCommands(registry: Registry): void {
   registry.command<ScaleOptions>({
     usage: 'scale nodegroup <name>',
     aliases: ['ng'],
-    summary: 'Set the number of nodes, within the declared bounds',
+    summary: 'Set the number of nodes, between the minimum and maximum in the code',
     details:
-      'Later deploys keep the size. Scaling down drains the nodes that go. For a cluster that comes from a file, it edits the file and deploys the group.',
+      'Later deploys keep the new size. To scale down, it drains the nodes that it removes. With a cluster file, ' +
+      'it edits the file and deploys the group.',
     examples: ['kube-stacks scale nodegroup web --nodes 5'],
     options: [
       ...sizeOptions({
@@ -70,7 +72,10 @@ export function registerNodeGroupCommands(registry: Registry): void {
     aliases: ['ng'],
     summary: 'Start new nodes, move the pods to them, and delete the old group last',
     details:
-      "Without --with, it carries out an edit in the code that replaces a managed group, such as a new instance type. Disruption budgets hold, and the health gate follows each batch of nodes. If it stops, both groups run on, and running it again resumes. A group that is not this app's is drained and not deleted.",
+      'Use it after an edit that needs a new managed group, such as a new instance type. To move the pods to a ' +
+      'group of another name or to a Karpenter pool, add --with. It respects disruption budgets, and waits for ' +
+      'the cluster to be healthy after each batch of nodes. If it stops, both groups keep running, and you can ' +
+      'run it again to resume. If the old group does not belong to this app, it is drained but not deleted.',
     examples: [
       'kube-stacks replace nodegroup web',
       'kube-stacks replace nodegroup old --with web --max-unavailable 2 --keep-old',
@@ -80,13 +85,14 @@ export function registerNodeGroupCommands(registry: Registry): void {
     options: [
       new Option(
         '--with <name>',
-        'the declared group that takes over, which is deployed if need be, or pool:NAME for a deployed Karpenter pool',
+        'the group in the code to move the pods to, which is deployed if necessary, or pool:NAME for a deployed Karpenter pool',
       ),
       new Option('--max-unavailable <count>', 'how many nodes to drain at once').argParser(wholeNumber(1)).default(1),
       new Option('--keep-old', 'stop before the old group is deleted'),
-      new Option('--undo', 'uncordon the old nodes, and drain the new group unless it had pods before').conflicts(
-        'keepOld',
-      ),
+      new Option(
+        '--undo',
+        'go back: uncordon the old nodes, and drain the new group unless it already had pods of its own',
+      ).conflicts('keepOld'),
       ...draining(),
       ...gateOptions(),
       skipChecksOption(),
@@ -112,7 +118,11 @@ export function registerNodeGroupCommands(registry: Registry): void {
     usage: 'prune',
     summary: 'Delete the node groups, node pools and workloads that are no longer in the code',
     details:
-      'It drains groups and pools first. A controller stays while something needs it. It refuses while a declared group or pool is not running, since that may be the successor, and while an object or a release that it would delete is declared in a stack that does not have it yet. It also deletes the stack of add-ons that have left the code, unless nodes still need them.',
+      'It drains groups and pools before it deletes them. It keeps a controller that something still needs. It ' +
+      'also deletes the Addons stack if that has left the code and no nodes need it. It refuses to start while a ' +
+      'group or pool in the code is not running, because that may be the old one under a new name. It also ' +
+      'refuses to delete a Kubernetes object or Helm release that you have moved to a stack that is not deployed ' +
+      'with it yet.',
     examples: ['kube-stacks prune --dry-run', 'kube-stacks prune --yes'],
     options: [...draining(), skipDrain()],
     changes: true,

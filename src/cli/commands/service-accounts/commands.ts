@@ -5,7 +5,8 @@ export function registerServiceAccountCommands(registry: Registry): void {
     usage: 'get serviceaccounts',
     summary: 'Print the Kubernetes service accounts that a cluster file asks for',
     details:
-      'Each is annotated with its deployed role. The output, which includes their namespaces, is for kubectl apply.',
+      'Each service account is annotated with its deployed IAM role. The output includes their namespaces, so you ' +
+      "can pipe it to 'kubectl apply -f -'.",
     examples: ['kube-stacks get serviceaccounts -f cluster.yaml'],
     run: async (session) => (await import('./get.js')).getServiceAccounts(session),
   });

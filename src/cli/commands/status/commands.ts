@@ -8,7 +8,11 @@ export function registerStatusCommands(registry: Registry): void {
     usage: 'status',
     summary: 'Compare the code, the stacks and the live cluster',
     details:
-      'Shows the versions of the control plane, each add-on and each node group, the newest that AWS offers, the age of each running release, and the end of support. It also compares every setting that the code declares, and lists access that it does not; --verbose shows the settings that agree too. With workloads, it reads their objects and Helm releases through kubectl. Exits with 3 when anything differs, and says what to change.',
+      'It shows the version of the control plane, each add-on and each node group, beside the newest that AWS ' +
+      'offers. It says how old each running AMI release is, and when support for the Kubernetes version ends. It ' +
+      'lists the settings that differ from the code, and any access that the code does not declare. Add --verbose ' +
+      'to see the settings that agree too. If the cluster has workloads, it reads their objects and Helm releases ' +
+      'with kubectl. When anything differs, it says what to change and exits with 3.',
     examples: [
       'kube-stacks status',
       'kube-stacks status --output json',

@@ -9,7 +9,10 @@ export function registerUpgradeCommands(registry: Registry): void {
     usage: 'upgrade',
     summary: 'Bring the cluster to the version in the code',
     details:
-      'Runs the checks, then deploys the controllers, the control plane, the add-ons, one node group, the other groups, the cluster autoscaler and the node pools, with the health gate after each, and stops at the first failure. Run it again to resume.',
+      'Raise the version in the code first. The command runs its checks, and then deploys in this order: the ' +
+      'controllers, the control plane, the add-ons, one node group, the other groups, Cluster Autoscaler and the ' +
+      'node pools. After each step it waits for the cluster to be healthy, which is the health gate. It stops at ' +
+      'the first failure. Run it again to resume.',
     examples: [
       'kube-stacks upgrade --dry-run',
       'kube-stacks upgrade --hold gpu --yes',
@@ -37,7 +40,9 @@ export function registerUpgradeCommands(registry: Registry): void {
     usage: 'upgrade nodegroup [name]',
     summary: 'Roll one node group or pool, or all, onto the newest release',
     details:
-      'A pinned or locked group goes to the release in the code or the lock file. With --all the first group goes alone, and the others follow once the health gate has passed. A Karpenter pool is named as pool:NAME, and pools go after the groups.',
+      'A pinned or locked group moves to the release in the code or the lock file instead. With --all, the first ' +
+      'group rolls alone, and the others follow once the cluster is healthy again. Pools roll after the groups. ' +
+      'Name a Karpenter pool as pool:NAME.',
     examples: [
       'kube-stacks upgrade nodegroup general',
       'kube-stacks upgrade nodegroup pool:general',
