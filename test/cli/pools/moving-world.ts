@@ -25,7 +25,10 @@ export interface Code {
 function declare({ pools = { general: {} }, chartVersion, more }: Code): Declare {
   return (cluster, app) => {
     useHelm(cluster);
-    const karpenter = cluster.addKarpenter({ chartVersion });
+    const karpenter = cluster.addKarpenter({
+      chartVersion,
+      values: { settings: { featureGates: { staticCapacity: true } } },
+    });
     for (const [name, options] of Object.entries(pools)) karpenter.addNodePool(name, options);
     more?.(cluster, app);
   };

@@ -118,6 +118,7 @@ describe('an edit', () => {
     expect(drifts({ subnetSelectorTerms: ids('a') })).toEqual([[true, 'b']]);
     expect(drifts({ subnetSelectorTerms: [{ tags: { a: 'b' } }] })).toEqual([[false, 'a', 'b']]);
     expect(drifts({ securityGroupSelectorTerms: ids('x', 'y') })).toEqual([[true, 'a', 'b']]);
+    expect(drifts({ securityGroupSelectorTerms: [{ name: 'x' }] })).toEqual([[false, 'a', 'b']]);
   });
 
   test('that lowers a fixed size shrinks the pool', () => {

@@ -41,16 +41,20 @@ export function driftsOf(pool: PoolObject, nodeClass: PoolObject, nodes: PoolIns
     wholeNodeFields(pool.after, nodeClass.after),
   ];
   const changed = Object.keys({ ...before, ...after }).filter((name) => !isSame(before[name], after[name]));
-  const [late, known] = [true, false].map((isLate) =>
-    changed.filter((name) => isLate === (name in before && name in after && holdsLate([before[name], after[name]]))),
+  // Another search may well find the same security groups.
+  const searches = (name: string): boolean =>
+    name === 'securityGroupSelectorTerms' && [before, after].some((side) => termsOf(side, name).some(({ id }) => !id));
+  const late = changed.filter(
+    (name) => name in before && name in after && (holdsLate([before[name], after[name]]) || searches(name)),
   );
+  const known = changed.filter((name) => !late.includes(name));
   if (known.length > 0) {
     return [{ reason: `${[...known, ...late].join(', ')} changed`, instances: nodes, certain: true }];
   }
   return [
     ...requirementDrifts(requirementsOf(pool.before), requirementsOf(pool.after), nodes),
     ...subnetDrifts(nodeClass.before, nodeClass.after, nodes),
-    ...(late.length > 0 ? [maybe(`only the deploy can tell whether ${late.join(', ')} changed`)] : []),
+    ...(late.length > 0 ? [maybe(`${late.join(', ')} may come to something else`)] : []),
     ...(losesTerm(nodeClass.before, nodeClass.after, 'capacityReservationSelectorTerms')
       ? [maybe('a capacity reservation is no longer selected')]
       : []),
