@@ -144,7 +144,11 @@ function buildProgram(registry: Registry, io: Io, action: Action): Command {
     .description('Deploy and operate Kubernetes clusters that are built from CDK stacks')
     .version(version)
     .exitOverride()
-    .configureOutput({ writeOut: io.out, writeErr: io.err })
+    .configureOutput({
+      writeOut: io.out,
+      writeErr: io.err,
+      outputError: (text, write) => write(text + remedyFor(text)),
+    })
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('after', examplesText(['kube-stacks deploy --targets control-plane', 'kube-stacks get nodegroups']))
     .addHelpText('after', `\nExit codes:\n${exitCodes.join('\n')}`);
@@ -173,6 +177,15 @@ function buildProgram(registry: Registry, io: Io, action: Action): Command {
       .addHelpText('after', examplesText(members.map(({ examples }) => examples[0])));
   }
   return program;
+}
+
+/** Commander names no remedy for a stray word, as in `deploy web`, which is how `cdk` takes a stack. */
+function remedyFor(error: string): string {
+  const targeted = /^error: too many arguments for '(deploy|diff)'/.exec(error)?.[1];
+  if (targeted) return `To name parts, use --targets, as in 'kube-stacks ${targeted} --targets web,batch'.\n`;
+  return /^error: (too many arguments|unknown command)/.test(error)
+    ? 'Use --help to see what you can give here.\n'
+    : '';
 }
 
 function examplesText(examples: string[]): string {

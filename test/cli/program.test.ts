@@ -29,6 +29,8 @@ test.each(commands.flatMap(({ usage, examples }) => examples.map((example) => [e
 
 test.each([
   ['deplyo', /Did you mean deploy/],
+  ['deploy web', /'kube-stacks deploy --targets web,batch'/],
+  ['get nodes', /unknown command 'nodes'\nUse --help/],
   ['deploy --concurrency 0', /whole number of at least 1/],
   ['deploy --targets a,,b', /none of them empty/],
   ['diff --context novalue', /key=value/],
