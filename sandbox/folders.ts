@@ -37,16 +37,20 @@ export function furnish({ app, bin, socket }: Folders, served: string[]): void {
   writeFileSync(join(app, 'app.ts'), source.replace("'../src'", "'cdk-kube-stacks'"));
   writeFileSync(join(app, 'cdk.json'), '{ "app": "node --require tsx/cjs app.ts" }\n');
   writeFileSync(join(app, 'package.json'), '{ "name": "sandbox", "private": true }\n');
+  // tsx checks no types, so a misspelt option is ignored until an editor or tsc finds it.
+  const compilerOptions = { noEmit: true, strict: true, skipLibCheck: true, module: 'node16', types: ['node'] };
+  writeFileSync(join(app, 'tsconfig.json'), `${JSON.stringify({ compilerOptions }, null, 2)}\n`);
 
   // The source, since lib/ may be older than the command that was just bundled.
   symlinkSync(join(PROJECT_ROOT, 'src'), join(app, 'node_modules/cdk-kube-stacks'));
-  for (const name of ['aws-cdk-lib', 'constructs', 'tsx']) {
+  for (const name of ['@types', 'aws-cdk-lib', 'constructs', 'tsx']) {
     symlinkSync(join(PROJECT_ROOT, 'node_modules', name), join(app, 'node_modules', name));
   }
 
   // A version manager's `node` may not work with another home.
   symlinkSync(process.execPath, join(bin, 'node'));
   symlinkSync(CDK_BIN, join(bin, 'cdk'));
+  symlinkSync(join(PROJECT_ROOT, 'node_modules/typescript/bin/tsc'), join(bin, 'tsc'));
   symlinkSync(join(PROJECT_ROOT, 'assets/cli/kube-stacks.js'), join(bin, 'kube-stacks'));
   for (const name of served) {
     const [client, ...args] = [join(__dirname, 'client.cjs'), socket, name].map((text) => JSON.stringify(text));

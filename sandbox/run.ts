@@ -19,6 +19,7 @@ This is the sandbox. cdk and kube-stacks work against a local emulator here, and
 
   The app         ${app}/app.ts
   First steps     cdk bootstrap, then kube-stacks deploy. docs/tutorial.md goes on from there
+  Check an edit   tsc. A deploy checks no types, so it ignores a misspelt option
   Play AWS        pretend --help
   Nodes and pods  kubectl --help. It is a stand-in: no Kubernetes runs here
   Leave           exit, or Ctrl-D. That deletes the app and all that you deployed

@@ -4,8 +4,11 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
 
-/** In a terminal each job has a process group of its own, which only the shell knows. */
-const END_JOBS = 'for job in $(jobs -p); do kill -KILL -- -$job; done 2>/dev/null';
+/**
+ * In a terminal each job has a process group of its own, which only the shell knows. The janitor's list is emptied
+ * afterwards: it dates from the last prompt, and the id of a job that has ended since may be another program's.
+ */
+const END_JOBS = 'for job in $(jobs -p); do kill -KILL -- -$job; done 2>/dev/null; : >|"$SANDBOX_JOBS"';
 
 /** A process that ends the shell and deletes the folder when this one says so or dies, even of SIGKILL. */
 export class Janitor {
