@@ -15,7 +15,7 @@ export interface InCluster {
   readonly gone?: boolean;
   /** Only if the load balancer controller may go. */
   readonly balanced?: Balanced[];
-  /** Only if nodes may go from a cluster that lives on. */
+  /** Only if nodes or Karpenter may go from a cluster that lives on. */
   readonly karpenter?: KarpenterState;
 }
 

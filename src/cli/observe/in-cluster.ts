@@ -11,6 +11,7 @@ import { expectAnswer } from '../kubernetes/objects';
 import type { PlacedPod } from '../kubernetes/scheduling';
 import { orphansOf } from '../model/deployment';
 import { type InCluster, type KarpenterState, partOfController } from '../model/in-cluster';
+import { controllerIn } from '../model/pools';
 import { poolNamedBy } from '../model/replacement';
 import type { Scope, Snapshot } from '../model/snapshot';
 import { readVolumes } from './placement';
@@ -25,10 +26,11 @@ export async function readInCluster(
   if (!removing) return undefined;
   const controller = partOfController(snapshot, 'load-balancer-controller');
   const wantsBalanced = controller && (removing === 'all' || (removing === 'orphans' && controller.orphan));
-  const losesNodes = replacing
+  const concernsKarpenter = replacing
     ? poolNamedBy(replacing[1])
-    : Array.isArray(removing) || orphansOf(snapshot).some(({ nodeGroup, nodePool }) => nodeGroup ?? nodePool);
-  const wantsKarpenter = snapshot.pools && removing !== 'all' && losesNodes;
+    : Array.isArray(removing) ||
+      orphansOf(snapshot).some((part) => part.nodeGroup ?? part.nodePool ?? controllerIn(part) === 'karpenter');
+  const wantsKarpenter = snapshot.pools && removing !== 'all' && concernsKarpenter;
   if (!wantsBalanced && !wantsKarpenter && !(snapshot.pools && removing === 'all')) return undefined;
   const ask = removing === 'all' ? askOwnKubernetes : askKubernetes;
   const { result, ...failure } = await ask(cluster, async (kubectl) => ({

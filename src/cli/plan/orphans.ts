@@ -5,7 +5,7 @@ import { controllerIn, type LivePool } from '../model/pools';
 import { isInPlace, replacementOf, wayOut } from '../model/replacement';
 import { ROLES } from '../model/roles';
 import type { Snapshot } from '../model/snapshot';
-import { deletedWith, stillServed } from './pools/leaving';
+import { deletedWith, stillManaged, stillServed } from './pools/leaving';
 
 export interface Fate {
   /** Whether `prune` deletes it. */
@@ -65,24 +65,18 @@ function lastingPools(snapshot: Snapshot): LivePool[] {
 
 function whyControllerStays(snapshot: Snapshot, part: DeployedPart): string | undefined {
   const controller = controllerIn(part);
-  if (controller === 'karpenter') {
-    const names = lastingPools(snapshot).map(({ name }) => name);
-    return names.length > 0
-      ? `it stays while it has the node pools ${names.join(', ')}, so remove those first. Delete one that no stack declares with 'kubectl delete nodepool NAME'`
-      : undefined;
-  }
-  if (controller !== 'load-balancer-controller') return undefined;
+  if (controller !== 'karpenter' && controller !== 'load-balancer-controller') return undefined;
   const going = orphansOf(snapshot).filter(
-    (other) => other.role === 'workload' && other !== part && fateOf(snapshot, other).prunable,
+    (other) => (other.workload ?? other.nodePool) && !controllerIn(other) && fateOf(snapshot, other).prunable,
   );
-  const served = stillServed(
+  const deleted = deletedWith(
     snapshot,
-    deletedWith(
-      snapshot,
-      going.map(({ id }) => id),
-    ),
+    going.map(({ id }) => id),
   );
-  return served ? `it stays while it serves ${served}, so delete that first` : undefined;
+  const work = controller === 'karpenter' ? stillManaged(snapshot, going, deleted) : stillServed(snapshot, deleted);
+  return work
+    ? `it stays while it serves ${work}, so remove that from the code, or with 'kubectl delete' if no stack declares it`
+    : undefined;
 }
 
 /** Apps that attach to a cluster with no attachment name cannot tell their stacks apart. */

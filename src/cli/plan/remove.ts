@@ -1,5 +1,6 @@
 import { isWorkloadRole, partId, type PartRole } from '../../contract/manifest';
 import { isCreated } from '../aws/stack-status';
+import { counted } from '../framework/text';
 import { type DeployedPart, deployedRole, orphansOf } from '../model/deployment';
 import type { Draining, IntentOf } from '../model/intent';
 import { findGroup, knownGroups } from '../model/known-groups';
@@ -83,7 +84,8 @@ export function removeStep(snapshot: Snapshot, leaving: DeployedPart[], all = le
     const { id, nodeGroup, stackName } = part;
     const nodes = nodeGroup || part.nodePool ? (nodesIn(snapshot, id) ?? 0) : undefined;
     const what =
-      (nodeGroup ? `node group ${nodeGroup}` : targetOf(part)) + (nodes === undefined ? '' : ` (${nodes} nodes)`);
+      (nodeGroup ? `node group ${nodeGroup}` : targetOf(part)) +
+      (nodes === undefined ? '' : ` (${counted(nodes, 'node')})`);
     return [
       { kind: 'delete', part: id, nodes, reason: `Delete ${what}, stack ${stackName}` },
       ...removalEffects(snapshot, id, { going }),

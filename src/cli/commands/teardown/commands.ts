@@ -17,6 +17,7 @@ export function registerTeardownCommands(registry: Registry): void {
         `how long Karpenter and the load balancer controller get to clean up; ${CONTROLLER_TIMEOUT_SECONDS} by default`,
       ).argParser(wholeNumber(1)),
     ],
+    usesKubectl: true,
     changes: true,
     deploysTemplates: false,
     run: async (session, options) => (await import('./delete-cluster.js')).deleteCluster(session, options),

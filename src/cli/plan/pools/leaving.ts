@@ -1,3 +1,4 @@
+import { NODE_POOL, poolObjects } from '../../../contract/node-pools';
 import { objectName, referenceTo } from '../../../contract/workloads';
 import { counted, firstFew } from '../../framework/text';
 import type { Held } from '../../model/contents';
@@ -59,6 +60,17 @@ export function deletedWith(snapshot: Snapshot, going: string[], final = false):
       departures(snapshot, id, [held], { going, final }).some(({ kind, uncertain }) => kind === 'delete' && !uncertain),
     ),
   );
+}
+
+/** Karpenter's objects that would outlive the `going` parts, as text. One with no nodes still has a finalizer to clear. */
+export function stillManaged({ pools = [], inCluster }: Snapshot, going: DeployedPart[], deleted: Held[]): string {
+  const { pools: objects = [], classes = [] } = inCluster?.karpenter ?? {};
+  const leaving = [
+    ...going.flatMap(({ nodePool }) => (nodePool ? poolObjects(nodePool) : [])),
+    ...deleted.flatMap(({ object }) => object ?? []),
+  ].map(objectName);
+  const all = [...pools.map(({ name }) => ({ ...NODE_POOL, name })), ...[...objects, ...classes].map(referenceTo)];
+  return firstFew([...new Set(all.map(objectName))].filter((name) => !leaving.includes(name)));
 }
 
 /** What the load balancer controller serves and would outlive `deleted`, as text. */
