@@ -19,6 +19,7 @@ export class Kubelets {
   /** The pods that were still on an instance when it ended. */
   readonly lostPods: string[] = [];
   private readonly nodes = new Set<string>();
+  private readonly lost = new Set<string>();
   private readonly pods = new Map<string, any>();
   private readonly onPods = new Set<() => void>();
   private readonly failures: unknown[] = [];
@@ -76,6 +77,11 @@ export class Kubelets {
 
   /** For a node whose instance has ended. */
   async lose(name: string): Promise<void> {
+    if (this.lost.has(name)) return;
+    this.lost.add(name);
+    // The successors of its pods must not land on it, and a finalizer may keep the node for long.
+    const taints = [{ key: 'node.kubernetes.io/unreachable', effect: 'NoSchedule' }];
+    await this.unlessGone('PATCH', `/api/v1/nodes/${name}`, { spec: { taints } });
     for (const pod of [...this.pods.values()].filter(({ spec }) => spec.nodeName === name)) {
       this.lostPods.push(pod.metadata.name);
       await this.end(pod);
@@ -90,7 +96,7 @@ export class Kubelets {
     else this.pods.set(uid, pod);
     this.onPods.forEach((listener) => listener());
     if (type === 'DELETED' || !pod.spec.nodeName) return;
-    if (deletionTimestamp) void this.end(pod);
+    if (deletionTimestamp || this.lost.has(pod.spec.nodeName)) void this.end(pod);
     else if (!before?.spec.nodeName) void sleep(POD_START_MS).then(() => this.markReady(pod));
   }
 

@@ -60,10 +60,9 @@ export class KarpenterScene {
     return { chartRepository: this.servers.repository, chartVersion };
   }
 
-  /** Serves both charts at one more version. */
-  async publish(version: string): Promise<void> {
+  /** Serves charts at one more version, by default Karpenter's two. */
+  async publish(version: string, names = ['karpenter', 'karpenter-crd']): Promise<void> {
     const { folder } = this.site;
-    const names = ['karpenter', 'karpenter-crd'];
     await this.helm.run(
       'package',
       ...names.map((name) => join(CHARTS, name)),
