@@ -9,6 +9,7 @@ export const UNTESTABLE: Record<string, string> = {
   'two-authorities': "it takes a rotation of the cluster's certificate authority, and a node of every family",
   'key-policy-condition': KMS_KEY,
   'controller-tags': 'it takes the load balancer controller, Karpenter and Auto Mode at work in a cluster',
+  'failed-stack-outputs': 'it takes a controller whose guard fails; destroy its stack too early, and describe it',
   'bottlerocket-history': "it takes a Bottlerocket group on a superseded release; 'kube-stacks status' of one shows it",
   'claim-clean-up': 'it takes two workloads in the nested layout; move an object between them, and compare its uid',
   'function-reaches-api': 'it takes a cluster with a private endpoint; deploy any manifest to one',
