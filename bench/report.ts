@@ -21,6 +21,7 @@ import {
   type Synthesis,
   WITH_TEMPLATES,
 } from './synthesis';
+import { MAX_WHEEL_RATIO, type WheelMeasurement } from './wheel';
 
 export interface Measurements {
   /** By the number of node groups. */
@@ -120,6 +121,14 @@ function readOnlyFigures({ seconds, runs }: ReadOnlyMeasurement): string {
       ['`CDK_VALIDATION=true`', seconds.on.toFixed(2)],
     ],
   );
+}
+
+export function wheelFigures({ runs, python, npmMs, wheelMs }: WheelMeasurement): string {
+  const ratio = wheelMs / npmMs;
+  return [
+    `With ${python}, the wheel's command takes ${wheelMs.toFixed(0)} ms and the npm package's ${npmMs.toFixed(0)} ms, as medians of ${runs} runs.`,
+    `That is ${times(ratio)}, and the target is at most ${MAX_WHEEL_RATIO}x (${verdictOf(ratio <= MAX_WHEEL_RATIO)}).`,
+  ].join(' ');
 }
 
 function footprint(comparison: Comparison): string {

@@ -9,9 +9,10 @@ import { measureCommand } from './command';
 import { measureDeploys } from './deploy';
 import { measureFleet } from './fleet';
 import { measureReadOnly } from './read-only';
-import { deployFigures, fleetFigures, manifestFigures, sectionsOf, withSections } from './report';
+import { deployFigures, fleetFigures, manifestFigures, sectionsOf, wheelFigures, withSections } from './report';
 import { measureStackSetPlan } from './stack-set-plan';
 import { compareManifests, compareSynthesis, type Comparison } from './synthesis';
+import { measureWheel } from './wheel';
 
 const PAGE = join(PROJECT_ROOT, 'docs/benchmarks.md');
 
@@ -45,20 +46,22 @@ async function measure(only: {
   deploys?: boolean;
   fleet?: boolean;
   manifests?: boolean;
+  wheel?: boolean;
 }): Promise<Record<string, string>> {
-  const { deploys, fleet, manifests } = only;
-  if (!deploys && !fleet && !manifests) return { ...(await timedSections()), ...(await measure({ manifests: true })) };
+  const { deploys, fleet, manifests, wheel } = only;
+  if (Object.keys(only).length === 0) return { ...(await timedSections()), ...(await measure({ manifests: true })) };
   return {
     ...(manifests && { manifests: manifestFigures(await compareManifests()) }),
     ...(deploys && { deploys: deployFigures(await measureDeploys()) }),
     ...(fleet && { fleet: fleetFigures(await measureFleet()) }),
+    ...(wheel && { wheel: wheelFigures(await measureWheel()) }),
   };
 }
 
 async function bench(): Promise<void> {
   const flag = { type: 'boolean' } as const;
   const { write, ...only } = parseArgs({
-    options: { write: flag, deploys: flag, fleet: flag, manifests: flag },
+    options: { write: flag, deploys: flag, fleet: flag, manifests: flag, wheel: flag },
   }).values;
   goOffline();
   const sections = await measure(only);

@@ -22,7 +22,7 @@ const SLOW_SUITES: Record<string, string> = {
 /** Suites that need lib/ and .jsii as well as assets/. */
 const COMPILED_SUITES: Record<string, string> = {
   compatibility: 'The API and the reference clusters against their baselines',
-  docs: 'The examples in the README and the manual compile, and API.md is current',
+  docs: 'The examples in the manual compile, API.md is current, and the tutorial works in the sandbox',
   packages: 'The npm, Python and Java packages, installed outside the checkout',
 };
 
