@@ -69,6 +69,4 @@ export const draining = (): Option[] => [
   new Option('--force', 'delete pods even if a disruption budget forbids it, or nothing would recreate them'),
 ];
 export const skipDrain = (): Option =>
-  new Option('--skip-drain', 'do not drain or contact Kubernetes; use it for nodes that never joined').conflicts(
-    'force',
-  );
+  new Option('--skip-drain', 'drain nothing; use it for nodes that never joined').conflicts('force');

@@ -8,7 +8,9 @@ export function registerTeardownCommands(registry: Registry): void {
     usage: 'delete cluster',
     summary: 'Delete every stack of the cluster, and what Kubernetes left in its VPC',
     details:
-      'Load balancers, workloads and node pools go first, while nodes still run their controllers. It removes only what provably belongs to the cluster, reports what is retained, and can be run again after a failure. It drains nothing, and disruption budgets do not hold.',
+      'It drains no nodes, and ignores disruption budgets. It deletes load balancers, workloads and node pools ' +
+      'first, while their controllers still have nodes to run on. It deletes only what it can prove belongs to ' +
+      'the cluster, and reports what is retained. After a failure, run it again to continue.',
     examples: ['kube-stacks delete cluster --dry-run', 'kube-stacks delete cluster --yes'],
     options: [
       concurrencyOption(),
