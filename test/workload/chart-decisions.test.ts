@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { nvidiaAffinity } from '../../src/eks/controllers/private/nvidia-nodes';
 import { ecrRegion } from '../../src/handlers/charts/download';
 import { withoutSecrets } from '../../src/handlers/charts/failures';
 import { Helm } from '../../src/handlers/charts/helm';
@@ -38,6 +39,20 @@ test('a message names each value that it would quote, in any of its usual forms'
   expect(withoutSecrets(message, values)).toBe(
     "<values.db.login> <values.db.login> <values.db.login> <values.db.pin> '<values.keys.0>' yes <values.tag> ready",
   );
+});
+
+test("the release's name and the rules that place its pods stay readable", () => {
+  const release = { Release: 'nvidia-device-plugin', Namespace: 'kube-system' };
+  const values = {
+    affinity: nvidiaAffinity(),
+    tolerations: [{ operator: 'Exists' }],
+    serviceAccount: { name: 'nvidia-device-plugin' },
+    password: 'vice-plug',
+    token: 'linux',
+  };
+  const message = 'DaemonSet kube-system/nvidia-device-plugin: no nvidia.com/gpu on g5.xlarge, Exists';
+  expect(withoutSecrets(message, { ...values, password: undefined }, release)).toBe(message);
+  expect(withoutSecrets('vice-plug linux', values, release)).toBe('<values.password> <values.token>');
 });
 
 test('what is said about the content of a Secret is left out, and that of any other kind is not', () => {

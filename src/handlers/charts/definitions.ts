@@ -61,7 +61,7 @@ async function definitionsOf(
     await helm.valuesFlag(values),
   ];
   const rendered = await helm.run('template', flags, [release.Release, chart], deadline).catch(({ message }: Error) => {
-    throw new Error(`${explainFailure(message, values)}. The release was not changed`);
+    throw new Error(`${explainFailure(message, values, release)}. The release was not changed`);
   });
   return definitionsIn(rendered);
 }

@@ -1,4 +1,5 @@
 import { isTree } from '../../common/records';
+import type { ReleaseReference } from '../../contract/workloads';
 
 /** Shorter text would be found all over a message. */
 const MIN_HIDDEN_LENGTH = 4;
@@ -6,10 +7,12 @@ const MIN_HIDDEN_LENGTH = 4;
 const MAX_WORD_LENGTH = 7;
 /** Where Helm or the API server starts to quote an object. */
 const QUOTE = /Invalid value|error decoding|got [&"{]|map\[|\{\\*"/;
+/** The values that choose nodes or objects. They are words such as `linux` and `Exists`, which an error needs. */
+const SELECTOR = /\.(affinity|tolerations|nodeSelector|matchExpressions)\./;
 
 /** Helm's account of a failed install or upgrade, without what may be secret, and with a remedy. */
-export function explainFailure(message: string, values: unknown): string {
-  return `${withoutSecrets(message, values)}; ${remedyFor(message)}`;
+export function explainFailure(message: string, values: unknown, release: ReleaseReference): string {
+  return `${withoutSecrets(message, values, release)}; ${remedyFor(message)}`;
 }
 
 function remedyFor(message: string): string {
@@ -28,18 +31,24 @@ function remedyFor(message: string): string {
 }
 
 /** Puts `<values.a.b>` for each of the chart's values, and leaves out what is said about a Secret's content. */
-export function withoutSecrets(message: string, values?: unknown): string {
+export function withoutSecrets(message: string, values?: unknown, release?: ReleaseReference): string {
+  const hidden = leaves(values, 'values').filter(([path, text]) => !SELECTOR.test(path) && !isInName(text, release));
   // A Secret may hold what the chart made up, or a value in some form that is not looked for.
   const quote = /\bSecret\b/.test(message) ? message.search(QUOTE) : -1;
   return quote < 0
-    ? withoutValues(message, values)
-    : `${withoutValues(message.slice(0, quote), values)}<left out, as it may quote a Secret>`;
+    ? withoutValues(message, hidden)
+    : `${withoutValues(message.slice(0, quote), hidden)}<left out, as it may quote a Secret>`;
 }
 
-function withoutValues(message: string, values: unknown): string {
-  const names = new Map(
-    leaves(values, 'values').flatMap(([path, text]) => formsOf(text).map((form) => [form, `<${path}>`] as const)),
+/** Hiding a word of a name that the reader knows would only give the value away. */
+function isInName(text: string, release?: ReleaseReference): boolean {
+  return (
+    release !== undefined && [release.Release, release.Namespace].some((name) => `-${name}-`.includes(`-${text}-`))
   );
+}
+
+function withoutValues(message: string, hidden: Array<[string, string]>): string {
+  const names = new Map(hidden.flatMap(([path, text]) => formsOf(text).map((form) => [form, `<${path}>`] as const)));
   const patterns = [...names.keys()]
     .filter((form) => form.length >= MIN_HIDDEN_LENGTH && message.includes(form))
     .sort((a, b) => b.length - a.length)

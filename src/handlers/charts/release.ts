@@ -45,9 +45,9 @@ export class Release {
     } catch (error) {
       if (!(error instanceof HelmError)) throw error;
       const outcome = await this.undo(before, adopted).catch(
-        ({ message }: Error) => `Undoing it failed too: ${withoutSecrets(message, values)}`,
+        ({ message }: Error) => `Undoing it failed too: ${withoutSecrets(message, values, this.request)}`,
       );
-      throw new Error(`${explainFailure(error.message, values)}. ${outcome}`);
+      throw new Error(`${explainFailure(error.message, values, this.request)}. ${outcome}`);
     }
   }
 
@@ -83,7 +83,7 @@ export class Release {
     if (lastGood(history)) {
       // A failed rollback ends the pending state too, and the upgrade may be what cures it.
       await this.rollBack(history, deadline).catch(({ message }: Error) =>
-        console.warn(withoutSecrets(message, values)),
+        console.warn(withoutSecrets(message, values, this.request)),
       );
     }
     // What such a revision made carries Helm's labels, so the next one takes it over.
