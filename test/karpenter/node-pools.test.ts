@@ -418,6 +418,15 @@ describe('errors', () => {
     [/reasons is \[\]/, budget({ nodes: 1, reasons: [] })],
     [/only one of schedule and duration/, budget({ nodes: 0, schedule: '@daily' })],
     [/five cron fields/, budget({ nodes: 0, schedule: '0 8 * *', duration: Duration.hours(1) })],
+    ...[
+      ['0 8 * * 7', "'7' for the weekday"],
+      ['0 8 * * mon-sun', "'mon-sun' for the weekday"],
+      ['0 22-6 * * *', "'22-6' for the hour"],
+      ['60 8 * * *', "'60' for the minute"],
+      ['*/0 8 * * *', "0' for the minute"],
+      ['0 8 1,L * *', "'L' for the day"],
+      ['0 8 * 0 *', "'0' for the month"],
+    ].map(([schedule, text]) => [new RegExp(text), budget({ nodes: 0, schedule, duration: Duration.hours(1) })]),
     [/whole minutes/, budget({ nodes: 0, schedule: '@daily', duration: Duration.seconds(90) })],
     [/size of \/dev\/xvda in GiB/, { disk: { size: Size.gibibytes(60_000) } }],
     [/which Karpenter sets itself/, { instanceTags: { 'kubernetes.io/cluster/a': 'owned' } }],
@@ -477,4 +486,11 @@ describe('errors', () => {
     };
     expect(one(options, {}, { chartVersion: '1.15.0' }).nodeClass.future).toBe(true);
   });
+});
+
+test('a schedule may have lists, ranges, steps and names', () => {
+  const schedules = ['*/15 0-23/2 ? JAN-mar,12 Sun,6', '59/5 22,0-6 1-31 * 0-6', '@weekly'];
+  const budgets = schedules.map((schedule) => ({ nodes: 0, schedule, duration: Duration.hours(1) }));
+  const { nodePool } = pools({ a: { disruption: { budgets } } }).pool('a');
+  expect(nodePool.disruption.budgets.map(({ schedule }) => schedule)).toEqual(schedules);
 });

@@ -15,16 +15,13 @@ import {
 import { NodeLabel } from '../node-requirement';
 import { overrideNodePool } from './overrides';
 import { isKarpenterKey } from './requirements';
+import { checkSchedule } from './schedule';
 import type { PoolSpec } from './spec';
 import { durationOf, quantityOf, withUnit } from './units';
 import { requireVersion } from './versions';
 
 const MAX_LABELS = 100;
 const MAX_BUDGETS = 50;
-const CRON_FIELD = '[\\w*?,/-]+';
-const SCHEDULE = new RegExp(
-  `^(@(annually|yearly|monthly|weekly|daily|midnight|hourly)|${CRON_FIELD}( +${CRON_FIELD}){4})$`,
-);
 
 /** The `spec` of the NodePool. Karpenter replaces the nodes when its `template` changes, so a default there never may. */
 export function nodePoolSpec(scope: IConstruct, spec: PoolSpec): Tree {
@@ -73,8 +70,9 @@ function checkLabels(scope: IConstruct, labels: Record<string, string>): void {
       `label '${reserved}' is Karpenter's to set; use a prefix of your own, or choose instances with requirements`,
     );
   }
-  if (keys.length > MAX_LABELS)
+  if (keys.length > MAX_LABELS) {
     fail(scope, `a pool takes at most ${MAX_LABELS} labels, got ${keys.length}; remove some`);
+  }
 }
 
 function taintList(scope: IConstruct, taints: Taint[] = []): Tree[] | undefined {
@@ -110,16 +108,18 @@ function disruptionOf(scope: IConstruct, { options: { disruption = {} }, karpent
   if (!Object.values(ConsolidationPolicy).includes(policy)) {
     fail(scope, `disruption.consolidationPolicy ${JSON.stringify(policy)} is unknown; use a ConsolidationPolicy`);
   }
-  if (policy === ConsolidationPolicy.BALANCED)
+  if (policy === ConsolidationPolicy.BALANCED) {
     requireVersion(scope, karpenterVersion, '1.14.0', 'ConsolidationPolicy.BALANCED');
+  }
   const never = policy === ConsolidationPolicy.NEVER;
-  if (never)
+  if (never) {
     refuseOptions(
       scope,
       disruption,
       ['consolidateAfter'],
       'has no meaning with ConsolidationPolicy.NEVER; leave it out',
     );
+  }
   if (budgets.length < 1 || budgets.length > MAX_BUDGETS) {
     fail(
       scope,
@@ -135,8 +135,9 @@ function disruptionOf(scope: IConstruct, { options: { disruption = {} }, karpent
 
 function budgetOf(scope: IConstruct, prop: string, budget: NodeDisruptionBudget): Tree {
   const { nodes, percentage, reasons, schedule, duration } = budget;
-  if ((nodes === undefined) === (percentage === undefined))
+  if ((nodes === undefined) === (percentage === undefined)) {
     fail(scope, `${prop} needs either nodes or percentage; give one`);
+  }
   checkInteger(scope, `${prop}.nodes`, nodes, 0);
   checkInteger(scope, `${prop}.percentage`, percentage, 0, 100);
   if (reasons && (reasons.length === 0 || !reasons.every((each) => Object.values(DisruptionReason).includes(each)))) {
@@ -148,12 +149,7 @@ function budgetOf(scope: IConstruct, prop: string, budget: NodeDisruptionBudget)
       `${prop} has only one of schedule and duration; give both, or neither for a budget that always applies`,
     );
   }
-  if (isKnown(schedule) && !SCHEDULE.test(schedule)) {
-    fail(
-      scope,
-      `${prop}.schedule ${JSON.stringify(schedule)} is not valid; write five cron fields in UTC, such as '0 8 * * mon-fri'`,
-    );
-  }
+  if (isKnown(schedule)) checkSchedule(scope, `${prop}.schedule`, schedule);
   return {
     nodes: nodes === undefined ? withUnit(percentage as number, '%') : withUnit(nodes),
     reasons: reasons && [...new Set(reasons)],
