@@ -83,6 +83,11 @@ export abstract class EksClusterBase extends Cluster implements IEksCluster {
   public abstract readonly _dataPlane: DataPlane;
   /** @internal */
   public abstract readonly _workloads: Workloads;
+  /**
+   * Karpenter comes from a cluster file's section, so messages name the file's fields.
+   * @internal
+   */
+  public _karpenterIsFromFile = false;
   /** @internal */
   public readonly _bindings: Bindings = new Bindings(this);
 

@@ -1,5 +1,5 @@
 import { Stack } from 'aws-cdk-lib/core';
-import { IpFamily, KubernetesVersion } from '../../src';
+import { IpFamily, KubernetesManifest, KubernetesVersion } from '../../src';
 import { CONTROLLER_GUARD_TYPE } from '../../src/contract/controllers';
 import { WorkloadType } from '../../src/contract/workloads';
 import { synth } from '../eks/apps';
@@ -58,6 +58,21 @@ test("the user's workloads follow it, but for its prerequisites and theirs", () 
   const followers = parts.filter(({ dependsOn }) => dependsOn.includes(PART)).map(({ id }) => id);
   expect(followers.sort()).toEqual(['Workload-after', 'Workload-before']);
   expect(parts.find(({ id }) => id === PART).dependsOn).toContain('Workload-certificates');
+});
+
+test('a prerequisite cannot need a namespace that comes after the controller', () => {
+  const build = (listsBoth: boolean) => {
+    const cluster = hostCluster();
+    const [base, certificates] = ['base', 'certificates'].map((name) => cluster.addWorkload(name));
+    cluster.addLoadBalancerController({ prerequisites: listsBoth ? [certificates, base] : [certificates] });
+    const declare = (scope, kind: string, metadata) =>
+      new KubernetesManifest(scope, kind, { cluster, objects: [{ apiVersion: 'v1', kind, metadata }] });
+    declare(base, 'Namespace', { name: 'certificates' });
+    declare(certificates, 'ConfigMap', { name: 'a', namespace: 'certificates' });
+    return synth(cluster);
+  };
+  expect(() => build(false)).toThrow(/'certificates' needs .* 'base' declares.*add 'base' to prerequisites/);
+  expect(build(true).dependencies('Workload-certificates')).toContain('Workload-base');
 });
 
 test('a prerequisite has to be a workload', () => {

@@ -1,6 +1,6 @@
 import { InstanceType, SubnetType } from 'aws-cdk-lib/aws-ec2';
 import { Aws, Duration, Lazy } from 'aws-cdk-lib/core';
-import { AmiFamily, KubernetesVersion, TaintEffect } from '../../src';
+import { AmiFamily, KubernetesManifest, KubernetesVersion, TaintEffect } from '../../src';
 import { CONTROLLER_GUARD_TYPE, supportOf } from '../../src/contract/controllers';
 import { DEFAULT_VERSIONS } from '../../src/eks/karpenter/private/versions';
 import { newCluster, synth } from '../eks/apps';
@@ -267,4 +267,21 @@ describe('with no internet access', () => {
     cluster.addKarpenter({ ...mirrors, isolatedVpc: true });
     expect(about(controllerIn(cluster).warnings())).toEqual([expect.stringMatching(/for ec2, eks, eks-auth, sqs/)]);
   });
+});
+
+test.each(['before', 'after'])("a workload with one of Karpenter's kinds follows it, if declared %s it", (when) => {
+  const cluster = hostCluster();
+  if (when === 'after') cluster.addKarpenter();
+  const objects = [{ apiVersion: 'karpenter.k8s.aws/v1', kind: 'EC2NodeClass', metadata: { name: 'mine' } }];
+  new KubernetesManifest(cluster.addWorkload('mine'), 'Class', { cluster, objects });
+  if (when === 'before') cluster.addKarpenter();
+  expect(before(synth(cluster), 'Workload-mine')).toContain(KARPENTER);
+});
+
+test("a workload of the user's may have its name, but not beside it", () => {
+  const [first, second] = [hostCluster(), hostCluster()];
+  first.addWorkload('Karpenter');
+  expect(() => first.addKarpenter()).toThrow(/addWorkload\('Karpenter'\) has the name .* keep only one/);
+  second.addKarpenter();
+  expect(() => second.addWorkload('karpenter')).toThrow(/addWorkload\('karpenter'\) has the name .* keep only one/);
 });

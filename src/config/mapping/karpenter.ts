@@ -39,6 +39,7 @@ export function addKarpenter(context: Context, cluster: OwnedCluster, findHelm?:
       policyArns: [SESSION_MANAGER_POLICY],
     }),
   };
+  cluster._karpenterIsFromFile = true;
   attempt(
     report,
     (message) => (message.startsWith('instanceProfileName') ? at(karpenter, 'defaultInstanceProfile') : place),

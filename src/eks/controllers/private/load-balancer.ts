@@ -1,5 +1,6 @@
 import { Aws } from 'aws-cdk-lib/core';
 import type { Tree } from '../../../common/records';
+import { nameOfPart } from '../../../contract/manifest';
 import type { Part } from '../../../part/private/part';
 import { fail, pathOf } from '../../../private/errors';
 import { acknowledge } from '../../../private/findings';
@@ -90,5 +91,18 @@ function orderWorkloads(cluster: EksClusterBase, part: Part, options: LoadBalanc
   }
   workloads.onOwnWorkload((workload) => {
     if (!part.follows(workload)) workload.dependOn(part);
+    else part.scope.node.addValidation({ validate: () => lateProviders(cluster, part, workload) });
   });
+}
+
+/** The order is settled before later manifests say what they need. */
+function lateProviders(cluster: EksClusterBase, controller: Part, prerequisite: Part): string[] {
+  return cluster._workloads
+    .providersOf(prerequisite)
+    .filter((provider) => provider.follows(controller))
+    .map(({ identity }) => nameOfPart(identity))
+    .map(
+      (name) =>
+        `the workload '${nameOfPart(prerequisite.identity)}' needs a namespace or a kind that '${name}' declares, which deploys after ${TITLE}; add '${name}' to prerequisites`,
+    );
 }

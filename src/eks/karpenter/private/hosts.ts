@@ -17,18 +17,27 @@ export function placeController(
   dataPlane: DataPlane,
   values: Tree,
   irsa: boolean,
+  isFromFile: boolean,
 ): void {
   const replicas = typeof values.replicas === 'number' && isKnown(values.replicas) ? values.replicas : 1;
   const pods = { title: 'Karpenter', labels: CHART_LABELS, values, irsa, nodes: replicas, obstacle };
   placePods(scope, part, dataPlane, pods, (hosts) => {
-    const problem = shortage(hosts, values, replicas);
+    const problem = shortage(hosts, values, replicas, isFromFile);
     if (problem) warn(scope, 'karpenterNeedsNodes', problem);
   });
 }
 
-function shortage({ groups, able, nodes, why }: Hosts, values: Tree, replicas: number): string | undefined {
+function shortage(
+  { groups, able, nodes, why }: Hosts,
+  values: Tree,
+  replicas: number,
+  isFromFile: boolean,
+): string | undefined {
   if (nodes < replicas) {
-    return `Karpenter's controller needs ${replicas} Linux ${replicas === 1 ? 'node' : 'nodes'} that it did not launch itself, and the node groups start with ${nodes} that can run it${why}, so its deploy will time out; add a node group with minSize ${replicas}, add a Fargate profile for kube-system and set irsa, or lower replicas`;
+    const remedy = isFromFile
+      ? `add a node group with desiredCapacity ${replicas}, or a Fargate profile for kube-system`
+      : `add a node group with minSize ${replicas}, add a Fargate profile for kube-system and set irsa, or lower replicas`;
+    return `Karpenter's controller needs ${replicas} Linux ${replicas === 1 ? 'node' : 'nodes'} that it did not launch itself, and the node groups start with ${nodes} that can run it${why}, so its deploy will time out; ${remedy}`;
   }
   // The chart spreads its pods over every zone that has a Linux node, even a node whose taints keep them away.
   const subnetsOf = (some: NodeGroupSpec[]): number => new Set(some.flatMap((group) => group.subnetIds)).size;
@@ -41,7 +50,7 @@ function shortage({ groups, able, nodes, why }: Hosts, values: Tree, replicas: n
     subnetsOf(able) === 1 &&
     subnetsOf(counted) > 1
   ) {
-    return `Karpenter's chart spreads its ${replicas} pods over the zones of all node groups, and those that can run it are in one subnet; give '${able[0].name}' subnets in two zones, or set replicas to 1`;
+    return `Karpenter's chart spreads its ${replicas} pods over the zones of all node groups, and those that can run it are in one subnet; give '${able[0].name}' subnets in two zones${isFromFile ? '' : ', or set replicas to 1'}`;
   }
   return undefined;
 }

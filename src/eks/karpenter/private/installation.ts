@@ -1,5 +1,7 @@
 import { CfnInstanceProfile, type IRole, ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
+import { NODE_CLASS, NODE_POOL } from '../../../contract/node-pools';
+import { groupKind } from '../../../contract/workloads';
 import type { Part } from '../../../part/private/part';
 import { checkInteger, isKnown } from '../../../private/checks';
 import { fail } from '../../../private/errors';
@@ -101,7 +103,7 @@ class Installation extends Karpenter {
       timeout: options.timeout,
       protects: [chart, ...(interruptions ? [interruptions] : [])],
     });
-    placeController(this, part, cluster._dataPlane, values, options.irsa ?? false);
+    placeController(this, part, cluster._dataPlane, values, options.irsa ?? false, cluster._karpenterIsFromFile);
 
     this.host = {
       cluster,
@@ -126,7 +128,8 @@ class Installation extends Karpenter {
 
   private validate(): void {
     const { options } = this;
-    warnAboutVersion(this, this.version, this.cluster.version.minor);
+    const option = this.cluster._karpenterIsFromFile ? 'karpenter.version' : 'chartVersion';
+    warnAboutVersion(this, this.version, this.cluster.version.minor, option);
     checkInteger(this, 'replicas', options.replicas, 1);
     checkSuppliedRole(this, options, 'nodeRole', 'nodeRoleOptions');
     if (isKnown(options.instanceProfileName) && !/^[\w+=,.@-]{1,128}$/.test(options.instanceProfileName)) {
@@ -162,6 +165,7 @@ class Installation extends Karpenter {
     crds.node.addDependency(...prerequisites);
     const chart = new HelmChart(this, 'Chart', { ...common, chart: 'karpenter', skipCrds: true, values });
     chart.node.addDependency(crds);
+    this.cluster._workloads.addKinds(chart, [NODE_POOL, NODE_CLASS].map(groupKind));
     return chart;
   }
 }

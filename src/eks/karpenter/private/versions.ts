@@ -27,13 +27,13 @@ export function karpenterVersion(scope: IConstruct, minor: string, stated: strin
   return chartVersion(scope, VERSIONS, minor, stated);
 }
 
-export function warnAboutVersion(scope: IConstruct, version: string, minor: string): void {
-  warnIfUnsupported(scope, 'karpenter', version, minor, 'chartVersion');
+export function warnAboutVersion(scope: IConstruct, version: string, minor: string, option: string): void {
+  warnIfUnsupported(scope, 'karpenter', version, minor, option);
   if (version === '1.8.4') {
     warn(
       scope,
       'karpenterRegression',
-      'Karpenter 1.8.4 fails to schedule some pods with topology spread constraints; set a later chartVersion',
+      `Karpenter 1.8.4 fails to schedule some pods with topology spread constraints; set a later ${option}`,
     );
   }
 }

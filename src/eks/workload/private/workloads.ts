@@ -68,6 +68,7 @@ export class Workloads {
 
   /** `isOwn` is false for a controller's workload. */
   public add(name: string, isOwn = true): Construct {
+    this.checkNotBoth(name, isOwn);
     checkPartName(this.cluster, 'workload', name, this.names);
     this.names.set(name.toLowerCase(), name);
     const { _dataPlane: dataPlane, _context: context, _layout: layout } = this.cluster;
@@ -133,6 +134,22 @@ export class Workloads {
     this.contents.push(content);
   }
 
+  /** Says which custom kinds a chart declares, which synthesis cannot see. */
+  public addKinds(chart: Construct, kinds: string[]): void {
+    const provider = this.contents.find(({ construct }) => construct === chart)!;
+    provider.provides.push(...kinds);
+    for (const other of this.contents) this.order(provider, other);
+  }
+
+  /** The other parts that declare a namespace or a custom kind that this one uses. */
+  public providersOf(part: Part): Part[] {
+    const own = this.contents.filter(({ construct }) => this.partOf(construct) === part);
+    const provided = own.flatMap(({ provides }) => provides);
+    const needs = own.flatMap((content) => content.needs).filter((key) => !provided.includes(key));
+    const providers = this.contents.filter(({ provides }) => provides.some((key) => needs.includes(key)));
+    return [...new Set(providers.flatMap(({ construct }) => this.partOf(construct) ?? []))];
+  }
+
   public describe(): ContentManifest[] | undefined {
     if (this.contents.length === 0) return undefined;
     return this.contents.map(({ construct, described }) => ({
@@ -141,6 +158,16 @@ export class Workloads {
       stackName: topLevelStack(construct).stackName,
       ...described,
     }));
+  }
+
+  private checkNotBoth(name: string, isOwn: boolean): void {
+    const key = String(name).toLowerCase();
+    const isClash = isOwn ? this.controllers.some((each) => each.name === key) : this.names.has(key);
+    if (!isClash) return;
+    fail(
+      this.cluster,
+      `addWorkload('${isOwn ? name : this.names.get(key)}') has the name of the workload in which the library installs ${key}; keep only one if yours installs it too, and otherwise rename yours`,
+    );
   }
 
   /**
