@@ -207,7 +207,8 @@ export class Karpenter {
     const runs = world.instances.some(({ InstanceId }) => InstanceId === nodeOf(claim));
     if (!isGoing(claim)) {
       if (!runs || isGoing(node)) return this.remove(CLAIMS, claim);
-      const ready = isTrue(node, 'Ready');
+      // A node that has once been Ready stays initialized.
+      const ready = isTrue(claim, 'Initialized') || isTrue(node, 'Ready');
       return this.report(CLAIMS, claim, {}, { Initialized: ready, Ready: ready, Drifted: driftOf(claim, world) });
     }
     if (node && !isGoing(node)) return this.remove(NODES, node);
@@ -238,8 +239,9 @@ export class Karpenter {
     }
     const drifted = claims.filter((claim) => isTrue(claim, 'Drifted') && driftOf(claim, world) && !busy(claim));
     const disrupted = claims.filter(busy).length;
-    const counted = claims.filter((claim) => isTrue(claim, 'Initialized')).length;
-    if (drifted.length === 0 || disrupted >= allowedDisruptions(pool, counted)) return;
+    const counted = claims.filter((claim) => isTrue(claim, 'Initialized'));
+    const broken = counted.filter((claim) => !busy(claim) && !isTrue(named(world.nodes, nodeOf(claim)), 'Ready'));
+    if (drifted.length === 0 || disrupted + broken.length >= allowedDisruptions(pool, counted.length)) return;
     const { items: budgets } = await this.kube.call('GET', '/apis/policy/v1/poddisruptionbudgets');
     for (const claim of drifted) {
       const node = named(world.nodes, nodeOf(claim));
@@ -247,7 +249,7 @@ export class Karpenter {
       if (!node || [node, ...pods].some(isShielded) || blockedPods(pods, budgets).length > 0) continue;
       const shapes = shapesOf(pool, world).filter((each) => pods.every((pod) => fits(pod, each)));
       const shape = shapes.find(({ labels }) => labels[ARCH] === claim.metadata.labels[ARCH]) ?? shapes[0];
-      if (pods.length > 0 && !(shape && hasRoom(pool, world))) continue;
+      if (pods.length > 0 && !(shape && hasRoom(pool, world, claim))) continue;
       await this.taint(node);
       this.replacing.set(
         claim.metadata.name,
@@ -414,8 +416,9 @@ function poolHash({ spec: { template } }: any): string {
   return sha256(JSON.stringify([template.metadata, { ...template.spec, requirements: undefined }]));
 }
 
+/** Karpenter hashes the family that it resolves. With images by id, as here, that is `amiFamily` itself. */
 function classHash({ spec }: any): string {
-  return sha256(JSON.stringify(Object.entries(spec).filter(([key]) => !key.endsWith('SelectorTerms'))));
+  return sha256(JSON.stringify(Object.entries(spec).filter(([key]) => !/SelectorTerms$|^ipPrefixCount$/.test(key))));
 }
 
 function allows(pool: any, key: string, value: unknown): boolean {
@@ -461,8 +464,9 @@ function driftOf({ metadata: { labels, annotations }, status }: any, world: Worl
   return nodeClass.status.amis.some(({ id }) => id === status.imageID) ? undefined : 'AMIDrift';
 }
 
-function hasRoom(pool: any, world: World): boolean {
-  const count = claimsOf(pool, world).filter((claim) => !isGoing(claim)).length + 1;
+/** The node that is being replaced does not count, so a pool that is exactly at its limit rolls. */
+function hasRoom(pool: any, world: World, replaced?: any): boolean {
+  const count = claimsOf(pool, world).filter((claim) => !isGoing(claim) && claim !== replaced).length + 1;
   return Object.entries(pool.spec.limits ?? {}).every(([name, limit]) => (ROOM[name] ?? 0) * count <= quantity(limit));
 }
 

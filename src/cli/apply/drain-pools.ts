@@ -1,4 +1,3 @@
-import { POOL_LABEL } from '../../contract/node-pools';
 import type { Cluster } from '../app/cluster';
 import { mapBounded, poll } from '../framework/concurrency';
 import { CliError, refusal, toCliError, withRemark } from '../framework/errors';
@@ -7,9 +6,18 @@ import { connectKubectl } from '../kinds/kind';
 import { poolInstances } from '../kinds/pools';
 import { patchObject } from '../kubernetes/collections';
 import { evictAll, type KubeNode, listNodes, setSchedulable } from '../kubernetes/drain';
-import { listNodePools, type NodePoolObject, pausePool, resumption } from '../kubernetes/karpenter';
+import {
+  isPausedPool,
+  listNodePools,
+  type NodePoolObject,
+  pausePool,
+  resumeCommand,
+  resumption,
+} from '../kubernetes/karpenter';
 import type { Kubectl } from '../kubernetes/kubectl';
+import { poolOfNode } from '../model/in-cluster';
 import type { RemoveStep, StepOf } from '../model/plan';
+import { poolsMadeBy } from '../model/pools';
 import type { Run } from './run';
 
 /** A node that was starting when the pool was paused joins later. */
@@ -25,8 +33,7 @@ export async function drainPoolsStep(run: Run, step: StepOf<'drain-pools'>): Pro
   const { nodes, running } = await membersOf(cluster, kubectl, step.pools);
   const targets = step.pools.map((name) => `pool:${name}`).join(', ');
   // Nodes are matched by instance id, so a kubeconfig for another cluster with a pool of this name harms nothing.
-  if (nodes.length === 0) {
-    if (running === 0) return;
+  if (nodes.length === 0 && running > 0) {
     throw refusal(
       `none of the instances of ${targets} is a node of the cluster that kubectl reached; wait until they have joined, or if they never will, use 'kube-stacks prune --skip-drain'`,
     );
@@ -35,7 +42,15 @@ export async function drainPoolsStep(run: Run, step: StepOf<'drain-pools'>): Pro
   const pools = (await listNodePools(kubectl)).filter(
     ({ metadata, spec }) => step.pools.includes(metadata.name) && spec.replicas === undefined,
   );
-  const cordoned: KubeNode[] = [];
+  // What a run that was interrupted has closed, this one opens too.
+  const paused = pools.filter(isPausedPool);
+  const cordoned = nodes.filter(
+    (node) => node.cordoned && paused.some(({ metadata }) => metadata.name === poolOfNode(node)),
+  );
+  if (running === 0) {
+    for (const pool of step.leaving ? [] : paused) await patchObject(kubectl, pool, resumption(pool));
+    return;
+  }
   const reopen = async (): Promise<void> => {
     const present = (await listNodes(kubectl)).filter(({ name }) => cordoned.some((node) => node.name === name));
     for (const pool of pools) await patchObject(kubectl, pool, resumption(pool));
@@ -89,7 +104,7 @@ async function drainAll(
 
 function pauseReminder(pool: NodePoolObject): string {
   const { name } = pool.metadata;
-  return `pool:${name} is still paused, and its nodes may be cordoned. Run the command again to finish. To keep the pool, run: kubectl patch nodepool ${name} --type=merge --patch='${JSON.stringify(resumption(pool))}' && kubectl uncordon --selector=${POOL_LABEL}=${name}`;
+  return `pool:${name} is still paused, and its nodes may be cordoned. Run the command again to finish. To keep the pool, run: ${resumeCommand(pool)}`;
 }
 
 function forgetPauses({ reminders }: Run, pools: string[]): void {
@@ -111,13 +126,9 @@ async function membersOf(
   };
 }
 
-function poolsIn({ snapshot }: Run, { parts }: RemoveStep): string[] {
-  return parts.flatMap((id) => snapshot.parts.get(id)?.nodePool ?? []);
-}
-
 /** A pool that had no nodes got no drain, and Karpenter may have started some since. */
 export async function expectPoolsStillEmpty(run: Run, step: RemoveStep): Promise<void> {
-  const empty = poolsIn(run, step).filter(
+  const empty = poolsMadeBy(run.snapshot, step.parts).filter(
     (name) => !run.snapshot.pools?.some((pool) => pool.name === name && pool.instances.length > 0),
   );
   if (empty.length === 0) return;
@@ -131,7 +142,7 @@ export async function expectPoolsStillEmpty(run: Run, step: RemoveStep): Promise
 
 /** Reads back from EC2 that the pools which the step has deleted left no instance. */
 export async function expectPoolsGone(run: Run, step: RemoveStep): Promise<void> {
-  const pools = poolsIn(run, step);
+  const pools = poolsMadeBy(run.snapshot, step.parts);
   if (pools.length === 0) return;
   forgetPauses(run, pools);
   let left: string[] = [];

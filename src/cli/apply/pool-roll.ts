@@ -62,10 +62,12 @@ async function awaitPool({ cluster, intent }: Run, after: Snapshot, update: Part
     const nodes = nodesOf({ instances: (await poolInstances(cluster)).get(name) ?? [] });
     // While EC2 shows an old image, Kubernetes cannot end the wait.
     const asks = !unreachable && (thorough || nodes.every(({ imageId }) => images.includes(imageId)));
-    const objects = asks ? (await ask()).result : undefined;
+    const { result: objects, unreachable: lost } = asks ? await ask() : {};
     const left = nodesToGo({ nodes, images, objects }, replaced);
     if (left.length > 0) session.board.show(target, `waiting for Karpenter to replace ${counted(left.length, 'node')}`);
-    return { nodes, left, objects, unsettled: objects && whyUnsettled(objects) };
+    // Silence must not pass for an answer that no node has drifted.
+    const unsettled = objects ? whyUnsettled(objects) : lost && `Kubernetes no longer answers: ${lost}`;
+    return { nodes, left, objects, unsettled };
   };
   const isDone = ({ left, unsettled }: Progress): boolean => left.length === 0 && !unsettled;
 

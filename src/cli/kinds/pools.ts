@@ -1,8 +1,9 @@
 import { EC2Client, type Instance, paginateDescribeInstances } from '@aws-sdk/client-ec2';
-import { POOL_LABEL, poolInstanceFilters } from '../../contract/node-pools';
+import { NodePoolOutput, POOL_LABEL, poolInstanceFilters } from '../../contract/node-pools';
 import type { Cluster } from '../app/cluster';
 import { allPages } from '../aws/connection';
-import { deployedRole, type Deployment } from '../model/deployment';
+import { isCreated } from '../aws/stack-status';
+import { type DeployedPart, deployedRole, type Deployment } from '../model/deployment';
 import { controllerIn, type LivePool, type PoolInstance } from '../model/pools';
 
 /** Every deployed pool, and every other one that has instances. Undefined, with no call, if the app has no Karpenter. */
@@ -11,12 +12,21 @@ export async function readPools(cluster: Cluster, deployment: Deployment): Promi
   const hasKarpenter = [...deployment.parts.values()].some((part) => controllerIn(part) === 'karpenter');
   if (parts.length === 0 && !hasKarpenter) return undefined;
   const instances = await poolInstances(cluster);
-  const names = new Set([...parts.flatMap(({ nodePool }) => nodePool ?? []), ...instances.keys()]);
+  const made = parts.filter(hasMadePool);
+  const names = new Set([...made.flatMap(({ nodePool }) => nodePool ?? []), ...instances.keys()]);
   return [...names].map((name) => ({
     name,
-    part: parts.find(({ nodePool }) => nodePool === name)?.id,
+    part: made.find(({ nodePool }) => nodePool === name)?.id,
     instances: instances.get(name) ?? [],
   }));
+}
+
+/**
+ * A stack's creation fails if someone else's NodePool has the name, and that pool's nodes are not the stack's. Once its
+ * deletion has begun, only the lack of outputs tells such a stack apart.
+ */
+function hasMadePool(part: DeployedPart): boolean {
+  return isCreated(part) && (!part.status.startsWith('DELETE_') || NodePoolOutput.VERSION in part.outputs);
 }
 
 /** By the pool's name, those that are not yet terminated. */

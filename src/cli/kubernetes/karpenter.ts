@@ -1,4 +1,4 @@
-import { NODE_CLAIM, NODE_CLASS, NODE_POOL } from '../../contract/node-pools';
+import { NODE_CLAIM, NODE_CLASS, NODE_POOL, POOL_LABEL } from '../../contract/node-pools';
 import type { KubeObject } from '../../contract/workloads';
 import { type Collection, listAll, patchObject } from './collections';
 import type { Kubectl } from './kubectl';
@@ -69,8 +69,23 @@ export function resumption(pool: NodePoolObject): object {
   return { metadata: { annotations: { [PAUSED]: null } }, spec: { limits: { pods: limitBeforePause(pool) } } };
 }
 
-/** A run that was killed may have left the pool paused. */
-function limitBeforePause({ metadata, spec }: NodePoolObject): string | number | null {
-  const noted = metadata.annotations?.[PAUSED];
-  return noted ? JSON.parse(noted) : (spec.limits?.pods ?? null);
+/** The shell command that ends a pause, and opens the nodes that the drain has cordoned. */
+export function resumeCommand(pool: NodePoolObject): string {
+  const { name } = pool.metadata;
+  return `kubectl patch nodepool ${name} --type=merge --patch='${JSON.stringify(resumption(pool))}' && kubectl uncordon --selector=${POOL_LABEL}=${name}`;
+}
+
+/** A run that was interrupted leaves it so. The annotation alone is stale: someone has restored the limit since. */
+export function isPausedPool({ metadata, spec }: NodePoolObject): boolean {
+  return metadata.annotations?.[PAUSED] !== undefined && String(spec.limits?.pods) === '0';
+}
+
+/** For any command that comes across a paused pool. */
+export function pauseNotice(pool: NodePoolObject | undefined): string | undefined {
+  if (!pool || !isPausedPool(pool)) return undefined;
+  return `pool:${pool.metadata.name} starts no node, because a drain has paused it; unless that drain is still running, run: ${resumeCommand(pool)}`;
+}
+
+function limitBeforePause(pool: NodePoolObject): string | number | null {
+  return isPausedPool(pool) ? JSON.parse(pool.metadata.annotations![PAUSED]) : (pool.spec.limits?.pods ?? null);
 }

@@ -1,9 +1,11 @@
 import { CONTROLLERS, type ControllerName, ControllerOutput } from '../../contract/controllers';
-import { type Architecture, imageOutput } from '../../contract/node-pools';
+import { type Architecture, imageOutput, NODE_POOL } from '../../contract/node-pools';
+import { groupKind } from '../../contract/workloads';
 import type { DisruptionBudget } from '../kubernetes/budgets';
 import type { KubeNode } from '../kubernetes/drain';
 import type { DisruptionEvent, NodeClaimObject, NodeClassObject, NodePoolObject } from '../kubernetes/karpenter';
 import type { PlacedPod } from '../kubernetes/scheduling';
+import type { Contents } from './contents';
 import type { DeployedPart, Deployment } from './deployment';
 
 /** A Karpenter node pool, by the instances that it has. EC2 knows those even when Kubernetes is out of reach. */
@@ -72,6 +74,18 @@ export function laggingNodes(
 
 export function poolInPart({ pools }: { readonly pools?: LivePool[] }, partId: string): LivePool | undefined {
   return pools?.find(({ part }) => part === partId);
+}
+
+/** The names of the pools that these parts have made. */
+export function poolsMadeBy(state: { readonly pools?: LivePool[] }, ids: string[]): string[] {
+  return ids.flatMap((id) => poolInPart(state, id)?.name ?? []);
+}
+
+/** A pool's NodePool as Kubernetes has it, if the command has read that. */
+export function liveNodePool({ contents }: { readonly contents?: Contents }, name: string): NodePoolObject | undefined {
+  return [...(contents?.live.values() ?? [])]
+    .flatMap((thing) => (thing.state === 'object' ? [thing.object as NodePoolObject] : []))
+    .find((object) => object.metadata.name === name && groupKind(object) === groupKind(NODE_POOL));
 }
 
 /** The controller that a deployed workload holds, if it is one of the library's. */

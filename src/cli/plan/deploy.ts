@@ -29,7 +29,7 @@ import { dueWorkloadSupport } from './contents/support';
 import { retryPath, ssmValues } from './inputs';
 import { lateValues } from './machines';
 import { accessEffects, planPart, removals, sameTemplate } from './part';
-import { rollsUnderWay } from './pools/effects';
+import { pausedPools, rollsUnderWay } from './pools/effects';
 import { orphanPreview, previewOf } from './previews';
 import { reasonsBehind } from './status-rows';
 
@@ -79,6 +79,7 @@ export function planDeploy(snapshot: Snapshot, asked: string[], options: DeployO
         : []),
       ...(serving ? [warns(`the targets need ${targetOf(serving)} as the code has it, so that is deployed too`)] : []),
       ...(order?.problems ?? []),
+      ...pausedPools(snapshot),
       ...rollsUnderWay(
         snapshot,
         updates.filter((update) => rollsIn([update]).length === 0).map(({ part }) => part.id),

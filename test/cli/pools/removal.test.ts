@@ -3,6 +3,7 @@ import { quantity } from '../../../src/cli/kubernetes/quantity';
 import { draftPlan } from '../../../src/cli/plan/plan';
 import { hostProblems } from '../../../src/cli/plan/pools/controller-hosts';
 import { fitProblems, whyClosed } from '../../../src/cli/plan/pools/fit';
+import { leavePoolSteps } from '../../../src/cli/plan/pools/move-onto';
 import { manifest, useHelm, world } from '../workloads/world';
 
 const ARCH = 'kubernetes.io/arch';
@@ -148,6 +149,14 @@ describe('prune', () => {
     expect(prune(snapshot).order).toEqual(['remove NodePool-a']);
   });
 
+  test('pauses an empty pool that goes too, so that no evicted pod moves there', () => {
+    const snapshot = snapshotOf({}, { pools: [] });
+    snapshot.pools[1].instances = [];
+    const { steps, text } = prune(snapshot);
+    expect(steps[0]).toMatchObject({ kind: 'drain-pools', pools: ['a', 'b'] });
+    expect(text).toContain('Pause pool:b so that it starts no node\n');
+  });
+
   test('waits for a renamed pool to be deployed', () => {
     expect(prune(snapshotOf({}, { pools: ['b', 'c'] })).blocks).toEqual([
       expect.stringContaining("run 'kube-stacks deploy --targets pool:c' first"),
@@ -234,6 +243,18 @@ describe('replace nodegroup --with pool:', () => {
     expect(blocks).toEqual([]);
     expect(steps.map(({ kind }) => kind)).toEqual(['record', 'move', 'remove', 'conclude']);
     expect(text).toContain('An evicted pod waits until Karpenter has started a node for it in pool:a');
+  });
+
+  test('names the pause that an interrupted undo has left, and the next undo ends it though the pool is empty', () => {
+    const pool = nodePool('a', { limits: { pods: '0' } });
+    pool.metadata.annotations = { 'kube-stacks/paused': 'null' };
+    const karpenter = stateWith({ pools: [pool] });
+    expect(whyClosed(karpenter, 'a')).toContain('kubectl patch nodepool a');
+    const snapshot: any = { pools: [{ name: 'a', instances: [] }], inCluster: { karpenter } };
+    const undo = () => leavePoolSteps(snapshot, { new: 'pool:a', draining } as any);
+    expect(undo()).toMatchObject([{ kind: 'drain-pools', pools: ['a'], leaving: false }]);
+    karpenter.pools = [nodePool('a')];
+    expect(undo()).toEqual([]);
   });
 
   test('needs a pool that is declared and deployed', () => {
@@ -332,6 +353,16 @@ describe('delete cluster', () => {
       { pools: ['a', 'b'] },
     ]);
     expect(steps.filter(({ expendable }) => expendable)).toEqual([]);
+  });
+
+  test('and there it ends no pool that only shares its name with a stack that failed to create', () => {
+    const snapshot = attach(snapshotOf(code));
+    snapshot.parts.get('NodePool-a').status = 'ROLLBACK_COMPLETE';
+    snapshot.contents.holdings.delete('NodePool-a');
+    delete snapshot.pools[0].part;
+    const { steps, blocks } = teardown(snapshot);
+    expect(steps.filter(({ kind }) => kind.endsWith('-pools'))).toMatchObject([{ pools: ['b'] }, { pools: ['b'] }]);
+    expect(blocks).toEqual([expect.stringContaining('Karpenter has nodes in a')]);
   });
 
   test("and there it leaves the controllers that others' objects need", () => {

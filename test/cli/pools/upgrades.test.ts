@@ -8,6 +8,7 @@ import { draftPlan } from '../../../src/cli/plan/plan';
 import { holdsOnPools, nodesToGo, obstaclesTo, whyUnsettled } from '../../../src/cli/plan/pools/roll';
 import { statusReport, withReleaseAges } from '../../../src/cli/plan/status-report';
 import { statusRows } from '../../../src/cli/plan/status-rows';
+import { deploying, setLive } from '../workloads/world';
 import { type Code, IMAGE, NEW_IMAGE, onNodes, parameterFor, poolWorld, UPGRADE, verdict } from './moving-world';
 
 const order = ({ steps }: Draft) => steps.map(({ parts }) => parts.join('+'));
@@ -188,6 +189,28 @@ test('the status has nodes that lag, and pools that are new, have left the code 
   ]);
 });
 
+test('a pool that a drain has left paused shows in the status, in a deploy and in a wait', () => {
+  const state = poolWorld({}, { pools: { general: { weight: 2 } } });
+  const pool: any = {
+    apiVersion: 'karpenter.sh/v1',
+    kind: 'NodePool',
+    metadata: { name: 'general', annotations: { 'kube-stacks/paused': 'null' } },
+    spec: { limits: { pods: '0' } },
+  };
+  setLive(state, 'NodePool general', { state: 'object', object: pool });
+  const notice = expect.stringMatching(/^pool:general starts no node.*kubectl patch nodepool general .*"pods":null/);
+  const row = () => statusRows(state).find(({ component }) => component === 'node-pool');
+  expect(row()).toMatchObject({ state: 'drifted', advice: notice });
+  expect(deploying(state, 'pool:general').problems).toContainEqual({ blocking: false, message: notice });
+  expect(obstaclesTo([], { pool, claims: [] }, { nodes: [], pods: [], budgets: [], events: [] })).toContainEqual(
+    notice,
+  );
+  expect(statusReport(state).inSync).toBe(false);
+  expect(statusText(statusReport(state))).toContain('kubectl patch nodepool general');
+  pool.spec.limits = {};
+  expect(row()).toMatchObject({ state: 'ok' });
+});
+
 describe('the wait for Karpenter', () => {
   const HASH = 'karpenter.sh/nodepool-hash';
   const ready = { conditions: [{ type: 'Ready', status: 'True', observedGeneration: 2 }] };
@@ -217,6 +240,8 @@ describe('the wait for Karpenter', () => {
       nodesToGo({ nodes, images: [IMAGE], ...view }, ['fine']).map(({ instanceId }) => instanceId);
     expect(left({ objects: { ...objects, claims } })).toEqual(['old-image', 'marked', 'old-hash']);
     expect(left({})).toEqual(['old-image', 'fine']);
+    // A kubeconfig for another cluster may show a pool of the same name.
+    expect(left({ objects: { ...objects, claims: [claim('theirs', 'new')] } })).toEqual(['old-image', 'fine']);
   });
 
   test('does not end before Karpenter has read the pool and found it usable', () => {
@@ -229,6 +254,24 @@ describe('the wait for Karpenter', () => {
     expect(having({ type: 'Ready', status: 'False', message: 'no AMIs' })).toBe(
       'its EC2NodeClass is not Ready: no AMIs',
     );
+  });
+
+  test("names a node that has stopped being Ready, since it uses up the pool's budget", () => {
+    const node = (name: string, pool: string, ready: boolean, initialized = 'true') => ({
+      name,
+      ready,
+      labels: { 'karpenter.sh/nodepool': pool, 'karpenter.sh/initialized': initialized },
+    });
+    const all = [
+      node('broken', 'general', false),
+      node('well', 'general', true),
+      node('starting', 'general', false, ''),
+      node('elsewhere', 'batch', false),
+    ];
+    const lines = obstaclesTo([nodes[0]], objects, { nodes: all, pods: [], budgets: [], events: [] } as any);
+    expect(lines.filter((line) => line.startsWith('node '))).toEqual([
+      expect.stringMatching(/^node broken is not Ready, which counts against the pool's disruption budget/),
+    ]);
   });
 
   test('names what holds the nodes that are left, and nothing on the others', () => {

@@ -2,8 +2,9 @@ import { ControllerOutput, REDRIFTING_KARPENTER } from '../../../contract/contro
 import { type Architecture, NodePoolOutput } from '../../../contract/node-pools';
 import { compareVersions, minorOf } from '../../../contract/versions';
 import { counted } from '../../framework/text';
+import { pauseNotice } from '../../kubernetes/karpenter';
 import type { Effect } from '../../model/plan';
-import { laggingNodes, nodesOf, type PoolInstance, poolInPart } from '../../model/pools';
+import { laggingNodes, liveNodePool, nodesOf, type PoolInstance, poolInPart } from '../../model/pools';
 import { type Problem, warns } from '../../model/problem';
 import { outputOf, type Snapshot } from '../../model/snapshot';
 import type { MachineFacts, MachinePlan } from '../machines';
@@ -92,6 +93,13 @@ export function controllerEffects({ snapshot, part }: MachineFacts): Effect[] {
     reason: `Karpenter ${release} changed how it compares nodes with their pool, and may replace those of every pool`,
     nodes,
   }));
+}
+
+/** No deploy ends a pause, unless the code sets the same limit. */
+export function pausedPools(snapshot: Snapshot): Problem[] {
+  return (snapshot.manifest.nodePools ?? [])
+    .flatMap(({ name }) => pauseNotice(liveNodePool(snapshot, name)) ?? [])
+    .map(warns);
 }
 
 /** A deploy has nothing to do for these, and should not look as if all were done. */

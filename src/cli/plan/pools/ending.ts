@@ -7,7 +7,7 @@ import { type DeployedPart, deployedRole } from '../../model/deployment';
 import { partOfController } from '../../model/in-cluster';
 import type { Effect, Step } from '../../model/plan';
 import { isSelected, type Selection } from '../../model/pool-actions';
-import { controllerIn } from '../../model/pools';
+import { controllerIn, poolsMadeBy } from '../../model/pools';
 import { blocks, type Problem, warns } from '../../model/problem';
 import type { Snapshot } from '../../model/snapshot';
 import { holdsPool } from '../contents/removal-order';
@@ -92,7 +92,15 @@ function ownNames(snapshot: Snapshot, parts: DeployedPart[], kind: { apiVersion:
   const held: Held[] = parts.flatMap(({ id }) => snapshot.contents?.holdings.get(id)?.held ?? []);
   const deleted = deletedWith(snapshot, [...snapshot.parts.keys()], true).filter((each) => held.includes(each));
   const names = deleted.flatMap(({ object }) => (object && groupKind(object) === groupKind(kind) ? object.name : []));
-  return [...new Set([...parts.flatMap(({ nodePool }) => nodePool ?? []), ...names])];
+  return [
+    ...new Set([
+      ...poolsMadeBy(
+        snapshot,
+        parts.map(({ id }) => id),
+      ),
+      ...names,
+    ]),
+  ];
 }
 
 export function endingProblems(snapshot: Snapshot): Problem[] {

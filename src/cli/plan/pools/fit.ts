@@ -1,7 +1,7 @@
 import { POOL_LABEL } from '../../../contract/node-pools';
 import { mustMove } from '../../kubernetes/budgets';
 import type { KubeNode } from '../../kubernetes/drain';
-import type { NodeClassObject, NodePoolObject } from '../../kubernetes/karpenter';
+import { type NodeClassObject, type NodePoolObject, pauseNotice } from '../../kubernetes/karpenter';
 import { quantity } from '../../kubernetes/quantity';
 import {
   type Candidate,
@@ -47,7 +47,10 @@ export function whyClosed({ pools, classes, pods }: KarpenterState, name: string
     Object.entries(pool.spec.limits ?? {}).find(
       ([key, limit]) => ['cpu', 'memory', 'pods', 'nodes'].includes(key) && quantity(limit) === 0,
     ) ?? [];
-  return zero && `pool:${name} has a limit of 0 on ${zero}, so it starts no node; raise or remove that limit`;
+  return (
+    pauseNotice(pool) ??
+    (zero && `pool:${name} has a limit of 0 on ${zero}, so it starts no node; raise or remove that limit`)
+  );
 }
 
 export const NO_CONTROLLER =

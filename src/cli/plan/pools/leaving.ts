@@ -5,7 +5,7 @@ import type { Held } from '../../model/contents';
 import type { DeployedPart } from '../../model/deployment';
 import { karpenterRuns } from '../../model/in-cluster';
 import type { Effect, Step, StepOf } from '../../model/plan';
-import { controllerIn, type LivePool } from '../../model/pools';
+import { controllerIn, type LivePool, poolsMadeBy } from '../../model/pools';
 import { blocks, type Problem, warns } from '../../model/problem';
 import type { LiveGroup, Snapshot } from '../../model/snapshot';
 import { targetOf } from '../../model/targets';
@@ -15,14 +15,14 @@ import { NO_CONTROLLER } from './fit';
 
 type Manner = Pick<StepOf<'drain-pools'>, 'draining' | 'maxUnavailable' | 'leaving'>;
 
-export function drainPoolsSteps(all: LivePool[], manner: Manner): Step[] {
-  const pools = all.filter(({ instances }) => instances.length > 0);
-  if (pools.length === 0 || manner.draining.skipDrain) return [];
+/** An empty pool is paused with the others, or Karpenter would start nodes there for the evicted pods. */
+export function drainPoolsSteps(pools: LivePool[], manner: Manner): Step[] {
+  if (pools.every(({ instances }) => instances.length === 0) || manner.draining.skipDrain) return [];
   const effects = pools.map(({ name, part, instances: { length: nodes } }): Effect => ({
     kind: 'drain',
     part,
     nodes,
-    reason: `Pause pool:${name} so that it starts no node, and drain its ${counted(nodes, 'node')}`,
+    reason: `Pause pool:${name} so that it starts no node${nodes > 0 ? `, and drain its ${counted(nodes, 'node')}` : ''}`,
   }));
   const parts = pools.flatMap(({ part }) => part ?? []);
   return [{ kind: 'drain-pools', pools: pools.map(({ name }) => name), ...manner, parts, effects }];
@@ -31,7 +31,10 @@ export function drainPoolsSteps(all: LivePool[], manner: Manner): Step[] {
 /** What stands against deleting these parts and groups from a cluster that lives on. */
 export function leavingProblems(snapshot: Snapshot, leaving: DeployedPart[], groups: LiveGroup[]): Problem[] {
   const { pools = [], inCluster: { karpenter, unreachable } = {} } = snapshot;
-  const names = leaving.flatMap(({ nodePool }) => nodePool ?? []);
+  const names = poolsMadeBy(
+    snapshot,
+    leaving.map(({ id }) => id),
+  );
   // An empty pool counts too: it may be where the evicted pods are meant to go.
   const inUse = pools.some(({ name }) => !names.includes(name));
   const held = karpenter?.classes.filter(
@@ -63,10 +66,14 @@ export function deletedWith(snapshot: Snapshot, going: string[], final = false):
 }
 
 /** Karpenter's objects that would outlive the `going` parts, as text. One with no nodes still has a finalizer to clear. */
-export function stillManaged({ pools = [], inCluster }: Snapshot, going: DeployedPart[], deleted: Held[]): string {
+export function stillManaged(snapshot: Snapshot, going: DeployedPart[], deleted: Held[]): string {
+  const { pools = [], inCluster } = snapshot;
   const { pools: objects = [], classes = [] } = inCluster?.karpenter ?? {};
   const leaving = [
-    ...going.flatMap(({ nodePool }) => (nodePool ? poolObjects(nodePool) : [])),
+    ...poolsMadeBy(
+      snapshot,
+      going.map(({ id }) => id),
+    ).flatMap(poolObjects),
     ...deleted.flatMap(({ object }) => object ?? []),
   ].map(objectName);
   const all = [...pools.map(({ name }) => ({ ...NODE_POOL, name })), ...[...objects, ...classes].map(referenceTo)];

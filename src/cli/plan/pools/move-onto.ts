@@ -2,8 +2,9 @@ import { partId } from '../../../contract/manifest';
 import { isCreated } from '../../aws/stack-status';
 import { refusal, usageError } from '../../framework/errors';
 import { mustMove } from '../../kubernetes/budgets';
+import { isPausedPool } from '../../kubernetes/karpenter';
 import { poolOfNode } from '../../model/in-cluster';
-import type { Step } from '../../model/plan';
+import type { Effect, Step } from '../../model/plan';
 import { blocks, type Problem } from '../../model/problem';
 import { commandFor, poolNamedBy, type ReplaceRequest } from '../../model/replacement';
 import { type LiveGroup, type Snapshot, whereDeclared } from '../../model/snapshot';
@@ -51,5 +52,15 @@ export function poolRunsPods({ inCluster }: Snapshot, pool: string): boolean {
 /** For an undo. The pool lives on, so it takes pods again once these have left. */
 export function leavePoolSteps(snapshot: Snapshot, { new: target, draining, maxUnavailable }: ReplaceRequest): Step[] {
   const pools = (snapshot.pools ?? []).filter(({ name }) => name === poolNamedBy(target));
-  return drainPoolsSteps(pools, { draining, maxUnavailable, leaving: false });
+  const manner = { draining, maxUnavailable, leaving: false };
+  const steps = drainPoolsSteps(pools, manner);
+  // Karpenter may have removed the nodes that an interrupted undo had emptied.
+  const paused = snapshot.inCluster?.karpenter?.pools.find(
+    (pool) => pool.metadata.name === poolNamedBy(target) && isPausedPool(pool),
+  );
+  if (steps.length > 0 || !paused) return steps;
+  const effects: Effect[] = [
+    { kind: 'drain', nodes: 0, reason: `End the pause that an earlier run left on ${target}` },
+  ];
+  return [{ kind: 'drain-pools', pools: [paused.metadata.name], ...manner, parts: [], effects }];
 }

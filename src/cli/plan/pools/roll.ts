@@ -1,22 +1,29 @@
 /** How far Karpenter has come with replacing a pool's nodes, and what holds it up. */
 import { POOL_LABEL } from '../../../contract/node-pools';
 import { blockedPods, idOf } from '../../kubernetes/budgets';
-import type { NodeClaimObject, NodeClassObject, NodePoolObject } from '../../kubernetes/karpenter';
+import {
+  type NodeClaimObject,
+  type NodeClassObject,
+  type NodePoolObject,
+  pauseNotice,
+} from '../../kubernetes/karpenter';
 import type { Budgets } from '../../model/evidence';
 import { isReady, karpenterRuns, poolOfNode } from '../../model/in-cluster';
 import type { DisruptionFacts, PoolInstance, PoolObjects, PoolView } from '../../model/pools';
 
 const DO_NOT_DISRUPT = 'karpenter.sh/do-not-disrupt';
+const INITIALIZED = 'karpenter.sh/initialized';
 const POOL_HASH = 'karpenter.sh/nodepool-hash';
 const CLASS_HASH = 'karpenter.k8s.aws/ec2nodeclass-hash';
 
-/** The nodes that have yet to go. Without Kubernetes, the preview's word on them is all that there is. */
+/** The nodes that have yet to go. For one that Kubernetes has no NodeClaim of, the preview's word is all that there is. */
 export function nodesToGo({ nodes, images, objects }: PoolView, previewed: string[]): PoolInstance[] {
-  const drifted = objects?.claims
-    .filter((claim) => hasDrifted(claim, objects))
-    .map(({ status }) => status?.providerID?.split('/').at(-1));
+  const drifted = new Map(
+    objects?.claims.map((claim) => [claim.status?.providerID?.split('/').at(-1), hasDrifted(claim, objects)]),
+  );
   return nodes.filter(
-    ({ instanceId, imageId }) => !images.includes(imageId) || (drifted ?? previewed).includes(instanceId),
+    ({ instanceId, imageId }) =>
+      !images.includes(imageId) || (drifted.get(instanceId) ?? previewed.includes(instanceId)),
   );
 }
 
@@ -91,8 +98,17 @@ export function obstaclesTo(left: PoolInstance[], objects: PoolObjects, facts: D
   const pods = facts.pods.filter(({ spec }) => nodes.some(({ name }) => name === spec.nodeName));
   const names = [pool?.metadata.name, ...nodes.map(({ name }) => name)];
   const starting = claims.filter((claim) => !isReady(claim) && !claim.metadata.deletionTimestamp);
+  // Karpenter counts these as nodes that it is disrupting, whether or not they have drifted.
+  const broken = facts.nodes.filter(
+    (node) => pool && poolOfNode(node) === pool.metadata.name && node.labels[INITIALIZED] === 'true' && !node.ready,
+  );
   const lines = [
     ...(karpenterRuns(facts.pods) ? [] : ["no pod of Karpenter's controller is ready"]),
+    ...[pauseNotice(pool) ?? []].flat(),
+    ...broken.map(
+      ({ name }) =>
+        `node ${name} is not Ready, which counts against the pool's disruption budget; repair it, raise the budget, or run 'kubectl delete node ${name}'`,
+    ),
     ...closedBudgets(pool?.spec).map(
       ({ schedule, duration }) =>
         `the pool's disruption budget lets no node go${schedule ? ` for ${duration} from each '${schedule}' (UTC)` : ''}`,

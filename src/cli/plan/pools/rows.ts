@@ -3,8 +3,9 @@ import { partId } from '../../../contract/manifest';
 import { type NodePoolManifest, NodePoolOutput, type PoolImage } from '../../../contract/node-pools';
 import { compareVersions, minorOf } from '../../../contract/versions';
 import { counted } from '../../framework/text';
+import { pauseNotice } from '../../kubernetes/karpenter';
 import { deployAdvice } from '../../model/contents';
-import { laggingNodes, nodesOf, poolInPart } from '../../model/pools';
+import { laggingNodes, liveNodePool, nodesOf, poolInPart } from '../../model/pools';
 import { outputOf, type Snapshot, sourceOf, versionProp } from '../../model/snapshot';
 import { verdictOf } from '../../model/verdict';
 import type { StatusRow } from '../status-rows';
@@ -60,10 +61,11 @@ function declaredRows(state: Snapshot, pool: NodePoolManifest): StatusRow[] {
   // No image has a row for the nodes of an architecture that the pool no longer allows.
   const stray = lagging.filter((node) => !pool.images.some(({ architecture }) => architecture === node.architecture));
   const nodes = nodesOf(poolInPart(state, part)).length;
-  return [
-    { ...row, live, nodes, ...(verdict === 'ok' && stray.length > 0 && rolling(name, stray.length, nodes)) },
-    ...pool.images.map((image) => imageRow(state, name, image)),
-  ];
+  const pause = pauseNotice(liveNodePool(state, name));
+  const trouble = pause
+    ? { state: 'drifted' as const, advice: pause }
+    : verdict === 'ok' && stray.length > 0 && rolling(name, stray.length, nodes);
+  return [{ ...row, live, nodes, ...trouble }, ...pool.images.map((image) => imageRow(state, name, image))];
 }
 
 function imageRow(state: Snapshot, name: string, image: PoolImage): StatusRow {
