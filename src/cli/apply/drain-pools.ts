@@ -6,14 +6,8 @@ import { connectKubectl } from '../kinds/kind';
 import { poolInstances } from '../kinds/pools';
 import { patchObject } from '../kubernetes/collections';
 import { evictAll, type KubeNode, listNodes, setSchedulable } from '../kubernetes/drain';
-import {
-  isPausedPool,
-  listNodePools,
-  type NodePoolObject,
-  pausePool,
-  resumeCommand,
-  resumption,
-} from '../kubernetes/karpenter';
+import { listNodePools, type NodePoolObject, pausePool } from '../kubernetes/karpenter';
+import { isPausedPool, resumeCommand, resumption } from '../kubernetes/pool-pause';
 import type { Kubectl } from '../kubernetes/kubectl';
 import { poolOfNode } from '../model/in-cluster';
 import type { RemoveStep, StepOf } from '../model/plan';

@@ -2,7 +2,7 @@ import { ControllerOutput, REDRIFTING_KARPENTER } from '../../../contract/contro
 import { type Architecture, NodePoolOutput } from '../../../contract/node-pools';
 import { compareVersions, minorOf } from '../../../contract/versions';
 import { counted } from '../../framework/text';
-import { pauseNotice } from '../../kubernetes/karpenter';
+import { pauseNotice } from '../../kubernetes/pool-pause';
 import type { Effect } from '../../model/plan';
 import { laggingNodes, liveNodePool, nodesOf, type PoolInstance, poolInPart } from '../../model/pools';
 import { type Problem, warns } from '../../model/problem';

@@ -1,7 +1,8 @@
 import { POOL_LABEL } from '../../../contract/node-pools';
 import { mustMove } from '../../kubernetes/budgets';
 import type { KubeNode } from '../../kubernetes/drain';
-import { type NodeClassObject, type NodePoolObject, pauseNotice } from '../../kubernetes/karpenter';
+import type { NodeClassObject, NodePoolObject } from '../../kubernetes/karpenter';
+import { pauseNotice } from '../../kubernetes/pool-pause';
 import { quantity } from '../../kubernetes/quantity';
 import {
   type Candidate,

@@ -2,7 +2,7 @@ import { partId } from '../../../contract/manifest';
 import { isCreated } from '../../aws/stack-status';
 import { refusal, usageError } from '../../framework/errors';
 import { mustMove } from '../../kubernetes/budgets';
-import { isPausedPool } from '../../kubernetes/karpenter';
+import { isPausedPool } from '../../kubernetes/pool-pause';
 import { poolOfNode } from '../../model/in-cluster';
 import type { Effect, Step } from '../../model/plan';
 import { blocks, type Problem } from '../../model/problem';

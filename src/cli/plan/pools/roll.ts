@@ -1,12 +1,8 @@
 /** How far Karpenter has come with replacing a pool's nodes, and what holds it up. */
 import { POOL_LABEL } from '../../../contract/node-pools';
 import { blockedPods, idOf } from '../../kubernetes/budgets';
-import {
-  type NodeClaimObject,
-  type NodeClassObject,
-  type NodePoolObject,
-  pauseNotice,
-} from '../../kubernetes/karpenter';
+import type { NodeClaimObject, NodeClassObject, NodePoolObject } from '../../kubernetes/karpenter';
+import { pauseNotice } from '../../kubernetes/pool-pause';
 import type { Budgets } from '../../model/evidence';
 import { isReady, karpenterRuns, poolOfNode } from '../../model/in-cluster';
 import type { DisruptionFacts, PoolInstance, PoolObjects, PoolView } from '../../model/pools';

@@ -3,7 +3,7 @@ import { partId } from '../../../contract/manifest';
 import { type NodePoolManifest, NodePoolOutput, type PoolImage } from '../../../contract/node-pools';
 import { compareVersions, minorOf } from '../../../contract/versions';
 import { counted } from '../../framework/text';
-import { pauseNotice } from '../../kubernetes/karpenter';
+import { pauseNotice } from '../../kubernetes/pool-pause';
 import { deployAdvice } from '../../model/contents';
 import { laggingNodes, liveNodePool, nodesOf, poolInPart } from '../../model/pools';
 import { outputOf, type Snapshot, sourceOf, versionProp } from '../../model/snapshot';
