@@ -280,8 +280,14 @@ describe('the handler alone', () => {
     expect((await inShop('persistentvolumeclaims', 'early')).metadata.uid).toBe(uid);
   });
 
+  async function useHelm(major: 3 | 4) {
+    // Installing Helm 3 needs the machine's programs.
+    process.env.PATH = environment.PATH;
+    use(major === 4 ? helm : await HelmLayer.create(site.folder, major, servers.env));
+  }
+
   test.each([3, 4] as const)('with Helm %d, updateCrds keeps the crds folders current', async (major) => {
-    use(await HelmLayer.create(site.folder, major));
+    await useHelm(major);
     const name = (plural: string) => `${plural}.helm${major}.example.com`;
     const definition = (plural: string, description: string, version = 'v1') => {
       const schema = { openAPIV3Schema: { type: 'object', description } };
@@ -344,8 +350,7 @@ describe('the handler alone', () => {
   });
 
   test.each([3, 4] as const)('Helm %i goes back after a failure, quotes no secret, and keeps data', async (major) => {
-    process.env.PATH = environment.PATH;
-    use(major === 4 ? helm : await HelmLayer.create(site.folder, major, servers.env));
+    await useHelm(major);
     const name = `helm${major}`;
     const secret = (more: object) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name }, ...more });
     const good = [volumeClaim(name), secret({ stringData: { a: PASSWORD } })];
