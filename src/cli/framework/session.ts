@@ -125,8 +125,9 @@ export class Session {
     if (this.stopsForDryRun()) return false;
     if (this.options.yes) return true;
     const answer = await this.io.ask(`${question} [y/N] `);
-    if (answer === undefined)
-      {throw refusal('this needs your confirmation, and there is no terminal to ask on; pass --yes to go ahead');}
+    if (answer === undefined) {
+      throw refusal('this needs your confirmation, and there is no terminal to ask on; pass --yes to go ahead');
+    }
     if (!/^y(es)?$/i.test(answer.trim())) throw refusal('cancelled');
     return true;
   }

@@ -95,8 +95,9 @@ export class DataPlane extends Construct {
 
   /** An error names `scope`. */
   public supportWindows(scope: Construct, family: AmiFamily): void {
-    if (this.props.context.ipv6)
+    if (this.props.context.ipv6) {
       fail(scope, `amiFamily ${family} does not work in an IPv6 cluster; use a Linux family`);
+    }
     this.addons.supportWindows();
   }
 

@@ -107,8 +107,9 @@ test(opening.title, async () => {
   expect(shows(welcome, prompt.lines)).toBe(true);
   app = welcome.match(/The app +(.*)/)[1];
   // The shortcuts of docs/testing.md, which the sandbox drops with the rest of the environment.
-  for (const name of ['NODE_OPTIONS', SOCKET_VARIABLE])
+  for (const name of ['NODE_OPTIONS', SOCKET_VARIABLE]) {
     await terminal.run(`export ${name}='${process.env[name] ?? ''}'`);
+  }
   lost = false;
 });
 

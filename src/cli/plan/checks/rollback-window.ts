@@ -32,8 +32,9 @@ export function rollbackProblems(
   if (manifest.kind === 'self-managed') {
     return [blocks(`kubeadm cannot take a control plane from ${from} back to ${to}; see 'kube-stacks etcd restore'`)];
   }
-  if (minorDistance(from, to) > 1)
-    {return [blocks(`EKS can roll back by one minor version at most, and ${from} to ${to} is more`)];}
+  if (minorDistance(from, to) > 1) {
+    return [blocks(`EKS can roll back by one minor version at most, and ${from} to ${to} is more`)];
+  }
   if (!upgradedAt) return [blocks(`the cluster did not reach ${from} by an upgrade, so EKS cannot roll it back`)];
 
   const closes = new Date(upgradedAt.getTime() + WINDOW);

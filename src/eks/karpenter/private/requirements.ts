@@ -134,8 +134,9 @@ function termOf(scope: IConstruct, prop: string, requirement: NodeRequirement, i
     fail(scope, `${prop} is not a NodeRequirement; write it as NodeRequirement.isIn(key, values)`);
   }
   const { key, operator, values, minValues } = requirement._term;
-  if (typeof key !== 'string' || !isKnown(key))
+  if (typeof key !== 'string' || !isKnown(key)) {
     fail(scope, `${prop} needs its key as plain text, such as NodeLabel.CPU`);
+  }
   checkKey(scope, prop, key);
   if (key === OS) fail(scope, `${prop} is on ${OS}, which follows from amiFamily; leave it out`);
   const isUnknown = isKarpenterKey(key) && !KARPENTER_KEYS.includes(key) && !isNewer;
@@ -151,8 +152,9 @@ function termOf(scope: IConstruct, prop: string, requirement: NodeRequirement, i
   if (operator !== 'In' && operator !== 'NotIn') return { key, operator, minValues };
 
   const texts = values as string[];
-  if (!Array.isArray(texts) || texts.length === 0)
+  if (!Array.isArray(texts) || texts.length === 0) {
     fail(scope, `${prop} on '${key}' needs a list of at least one value`);
+  }
   checkPlainList(scope, `the list in ${prop}`, texts);
   for (const value of texts) checkValue(scope, 'the requirement on', key, value);
   const allowed = { [NodeLabel.ARCHITECTURE]: ARCHITECTURES, [NodeLabel.CAPACITY_TYPE]: CAPACITY_TYPES }[key];
