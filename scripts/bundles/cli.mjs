@@ -11,20 +11,32 @@ const shared = {
   supported: { 'dynamic-import': false },
 };
 
+/** The chunk of a CommonJS module has only a default export, so every name taken from it would be undefined. */
+function refuseLazyCommonJs({ inputs }) {
+  for (const [file, { imports }] of Object.entries(inputs)) {
+    const found = imports.find(({ kind, path }) => kind === 'dynamic-import' && inputs[path]?.format === 'cjs');
+    if (found) {
+      throw new Error(`${file} calls import() on the CommonJS module ${found.path}; import a file that re-exports it`);
+    }
+  }
+}
+
 /**
  * In one file, esbuild keeps all that an `import()` can reach, and so every operation of each SDK client. In chunks
  * it keeps only what is used. So the program is split first, and the chunks are then joined.
  */
 async function program(options) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...options,
     entryPoints: { 'kube-stacks': 'src/cli/main.ts' },
     outdir: 'assets',
     format: 'esm',
     splitting: true,
+    metafile: true,
     supported: {},
     plugins: [shakeSdkSchemas],
   });
+  refuseLazyCommonJs(metafile);
   const chunks = new Map(outputFiles.map(({ path, contents }) => [basename(path), contents]));
   const readChunks = {
     name: 'read-chunks',

@@ -39,7 +39,7 @@ export async function parsedAddon(addon: Addon): Promise<Tree> {
   try {
     return { ...written, configurationValues: JSON.parse(text) };
   } catch {
-    return { ...written, configurationValues: (await import('yaml')).parseDocument(text).toJS() };
+    return { ...written, configurationValues: (await import('../framework/yaml.js')).parseDocument(text).toJS() };
   }
 }
 

@@ -110,7 +110,7 @@ export class Session {
   ): Promise<void> {
     const { output } = this.options;
     if (output === 'yaml') {
-      const { stringify } = await import('yaml');
+      const { stringify } = await import('./yaml.js');
       // Quoting by the rules of YAML 1.1 keeps a value such as `no` a string for every reader.
       this.io.out(stringify(data, { aliasDuplicateObjects: false, version: '1.1' }));
       return;

@@ -5,7 +5,7 @@ export async function parseTemplate(body: string): Promise<Template> {
   try {
     return JSON.parse(body);
   } catch {
-    const { isMap, isScalar, isSeq, isNode, parseDocument } = await import('yaml');
+    const { isMap, isScalar, isSeq, isNode, parseDocument } = await import('../framework/yaml.js');
     const document = parseDocument(body);
     const plain = (node: unknown): unknown => {
       if (isMap(node)) return Object.fromEntries(node.items.map(({ key, value }) => [String(key), expanded(value)]));
