@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { ExitCode } from '../../src/cli/framework/errors';
 import { createRegistry, parse } from '../../src/cli/program';
@@ -56,6 +59,14 @@ describe('the bundle', () => {
       stdout: (await runCommand(['get', '--help'])).stdout,
     });
     expect((await runBundle(['deplyo'])).exitCode).toBe(ExitCode.USAGE);
+  });
+
+  test('prints YAML', async () => {
+    const cwd = mkdtempSync(join(tmpdir(), 'bundle-'));
+    writeFileSync(join(cwd, 'cluster.yaml'), 'kind: Other\n');
+    const { stdout } = await runBundle(['validate', '-f', 'cluster.yaml', '--output', 'yaml'], { cwd });
+    rmSync(cwd, { recursive: true });
+    expect(stdout).toMatch(/^valid: false$/m);
   });
 
   test('describes its commands without the SDK or the YAML parser', () => {
