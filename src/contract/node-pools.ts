@@ -25,11 +25,18 @@ export function imageOutput(architecture: Architecture): string {
   return architecture === 'arm64' ? 'ImageArm64' : 'ImageAmd64';
 }
 
-/** For DescribeInstances: what Karpenter has launched for one pool, or for all, and is not yet terminated. */
-export function poolInstanceFilters(clusterName: string, pool?: string): { Name: string; Values: string[] }[] {
+/** For EC2: what Karpenter has made for one pool, or for all. */
+export function poolTagFilters(clusterName: string, pool?: string): { Name: string; Values: string[] }[] {
   return [
     ...Object.entries(ownershipTag(clusterName)).map(([key, value]) => ({ Name: `tag:${key}`, Values: [value] })),
     pool ? { Name: `tag:${POOL_LABEL}`, Values: [pool] } : { Name: 'tag-key', Values: [POOL_LABEL] },
+  ];
+}
+
+/** For DescribeInstances: those that are not yet terminated. */
+export function poolInstanceFilters(clusterName: string, pool?: string): { Name: string; Values: string[] }[] {
+  return [
+    ...poolTagFilters(clusterName, pool),
     { Name: 'instance-state-name', Values: ['pending', 'running', 'shutting-down', 'stopping', 'stopped'] },
   ];
 }

@@ -5,8 +5,7 @@ import {
   TerminateInstancesCommand,
 } from '@aws-sdk/client-ec2';
 import { unless } from '../../common/errors';
-import { ownershipTag } from '../../contract/deployed';
-import { POOL_LABEL } from '../../contract/node-pools';
+import { POOL_LABEL, poolTagFilters } from '../../contract/node-pools';
 import { allPages, type Aws } from './connection';
 
 /** EC2 takes 1,000 at most, and advises fewer. */
@@ -26,10 +25,7 @@ export async function deletePoolTemplates(
   selects: (pool: string) => boolean,
 ): Promise<string[]> {
   const client = aws.client(EC2Client);
-  const Filters = [
-    ...Object.entries(ownershipTag(cluster)).map(([key, value]) => ({ Name: `tag:${key}`, Values: [value] })),
-    { Name: 'tag-key', Values: [POOL_LABEL] },
-  ];
+  const Filters = poolTagFilters(cluster);
   const all = await allPages(paginateDescribeLaunchTemplates({ client }, { Filters }), (page) => page.LaunchTemplates);
   const own = all.filter(({ Tags = [] }) => Tags.some(({ Key, Value = '' }) => Key === POOL_LABEL && selects(Value)));
   for (const { LaunchTemplateId } of own) {

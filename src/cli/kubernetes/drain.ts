@@ -1,5 +1,6 @@
 import { CliError, refusal } from '../framework/errors';
 import { blockedPods, type DisruptionBudget, type Pod } from './budgets';
+import { isReady } from './conditions';
 import type { Kubectl } from './kubectl';
 import type { Taint } from './scheduling';
 
@@ -36,7 +37,7 @@ export async function listNodes(kubectl: Kubectl): Promise<KubeNode[]> {
     annotations: metadata.annotations,
     taints: spec.taints,
     cordoned: spec.unschedulable ?? false,
-    ready: status.conditions?.some((condition) => condition.type === 'Ready' && condition.status === 'True') ?? false,
+    ready: isReady({ status }),
     kubeletVersion: status.nodeInfo?.kubeletVersion || undefined,
   }));
 }

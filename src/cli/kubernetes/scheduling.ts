@@ -1,3 +1,4 @@
+import { tolerates, type Toleration } from '../../common/tolerations';
 import type { Pod } from './budgets';
 
 export interface Taint {
@@ -20,7 +21,7 @@ export interface PlacedPod extends Pod {
   readonly spec: Pod['spec'] & {
     readonly nodeSelector?: Record<string, string>;
     readonly affinity?: { nodeAffinity?: { requiredDuringSchedulingIgnoredDuringExecution?: NodeSelector } };
-    readonly tolerations?: { key?: string; operator?: string; value?: string; effect?: string }[];
+    readonly tolerations?: Toleration[];
     readonly volumes?: { persistentVolumeClaim?: { claimName: string } }[];
     readonly containers?: { resources?: { requests?: Record<string, string> } }[];
     readonly dnsPolicy?: string;
@@ -123,15 +124,6 @@ export function meets({ operator, values = [] }: Requirement, value: string | nu
   if (operator === 'Lte') return Number(value) <= Number(values[0]);
   if (operator === 'Lt') return Number(value) < Number(values[0]);
   return values.some((each) => each === value) === (operator === 'In');
-}
-
-function tolerates(tolerations: PlacedPod['spec']['tolerations'] = [], taint: Taint): boolean {
-  return tolerations.some(
-    ({ key, operator, value = '', effect }) =>
-      (!effect || effect === taint.effect) &&
-      (!key || key === taint.key) &&
-      (operator === 'Exists' || value === (taint.value ?? '')),
-  );
 }
 
 function taintText({ key, value, effect }: Taint): string {

@@ -1,6 +1,7 @@
 import type { ControllerName } from '../../contract/controllers';
 import { POOL_LABEL } from '../../contract/node-pools';
 import type { Balanced } from '../kubernetes/balancers';
+import { isReady } from '../kubernetes/conditions';
 import type { KubeNode } from '../kubernetes/drain';
 import type { NodeClassObject, NodePoolObject } from '../kubernetes/karpenter';
 import type { PlacedPod, Volume } from '../kubernetes/scheduling';
@@ -34,14 +35,6 @@ export function partOfController({ parts }: Pick<Deployment, 'parts'>, name: Con
 
 export function isKarpenterPod({ metadata: { labels = {} } }: PlacedPod): boolean {
   return [labels['app.kubernetes.io/name'], labels['app.kubernetes.io/instance']].includes('karpenter');
-}
-
-export function isReady({
-  status,
-}: {
-  readonly status?: { conditions?: { type: string; status: string }[] };
-}): boolean {
-  return status?.conditions?.some((each) => each.type === 'Ready' && each.status === 'True') ?? false;
 }
 
 export function karpenterRuns(pods: PlacedPod[]): boolean {

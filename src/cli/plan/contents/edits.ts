@@ -1,5 +1,6 @@
 import { isTree, omit, type Tree } from '../../../common/records';
 import { asApplied, FIELD_MANAGER, isLate, type KubeObject } from '../../../contract/workloads';
+import { quantity } from '../../kubernetes/quantity';
 
 /** A field that the code declares, and that someone else has changed or removed. */
 export interface Edit {
@@ -106,14 +107,4 @@ function agrees(declared: unknown, live: unknown, path: string[], lateAgrees: bo
   }
   const isQuantity = /^(limits|requests|hard|capacity)$/.test(path.at(-2) ?? '') || path.at(-1) === 'sizeLimit';
   return declared === live || (isQuantity && Math.abs(quantity(declared) / quantity(live) - 1) < 1e-12);
-}
-
-const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
-
-/** NaN for anything else. */
-function quantity(value: unknown): number {
-  const [, digits, suffix = '', binary] =
-    /^([+-]?[\d.]+(?:[eE][+-]?\d+)?)([numkKMGTPE]?)(i?)$/.exec(String(value)) ?? [];
-  const power = DECIMAL_SUFFIXES.indexOf(suffix === 'K' ? 'k' : suffix) - DECIMAL_SUFFIXES.indexOf('');
-  return Number(digits) * (binary ? 1024 : 1000) ** power;
 }

@@ -1,5 +1,6 @@
 import { POOL_LABEL } from '../../../contract/node-pools';
 import { mustMove } from '../../kubernetes/budgets';
+import { isReady } from '../../kubernetes/conditions';
 import type { KubeNode } from '../../kubernetes/drain';
 import type { NodeClassObject, NodePoolObject } from '../../kubernetes/karpenter';
 import { pauseNotice } from '../../kubernetes/pool-pause';
@@ -12,7 +13,7 @@ import {
   type Requirement,
   whyUnplaceable,
 } from '../../kubernetes/scheduling';
-import { isReady, type KarpenterState, karpenterRuns, poolOfNode } from '../../model/in-cluster';
+import { type KarpenterState, karpenterRuns, poolOfNode } from '../../model/in-cluster';
 import { blocks, type Problem, warns } from '../../model/problem';
 import { asCandidate, byReason } from '../checks/placement';
 

@@ -1,10 +1,11 @@
 /** How far Karpenter has come with replacing a pool's nodes, and what holds it up. */
 import { POOL_LABEL } from '../../../contract/node-pools';
 import { blockedPods, idOf } from '../../kubernetes/budgets';
+import { isReady } from '../../kubernetes/conditions';
 import type { NodeClaimObject, NodeClassObject, NodePoolObject } from '../../kubernetes/karpenter';
 import { pauseNotice } from '../../kubernetes/pool-pause';
 import type { Budgets } from '../../model/evidence';
-import { isReady, karpenterRuns, poolOfNode } from '../../model/in-cluster';
+import { karpenterRuns, poolOfNode } from '../../model/in-cluster';
 import type { DisruptionFacts, PoolInstance, PoolObjects, PoolView } from '../../model/pools';
 
 const DO_NOT_DISRUPT = 'karpenter.sh/do-not-disrupt';

@@ -1,7 +1,8 @@
 /** Where a controller's own pods can run. */
 import type { IConstruct } from 'constructs';
 import type { Tree } from '../../../common/records';
-import { type Taint, TaintEffect } from '../../../node-group/node-options';
+import { tolerates, type Toleration } from '../../../common/tolerations';
+import { TaintEffect } from '../../../node-group/node-options';
 import { formatTaint } from '../../../node-group/private/labels';
 import type { NodeGroupSpec } from '../../../node-group/private/spec';
 import type { Part } from '../../../part/private/part';
@@ -9,13 +10,6 @@ import { isKnown } from '../../../private/checks';
 import type { DataPlane } from '../../private/data-plane';
 import { selectsPod } from '../../private/fargate';
 import { NAMESPACE } from './controller';
-
-interface Toleration {
-  readonly key?: string;
-  readonly operator?: string;
-  readonly value?: string;
-  readonly effect?: string;
-}
 
 /** Karpenter's chart has these, and the other controllers are given them. */
 export const SYSTEM_TOLERATIONS: Toleration[] = [{ key: 'CriticalAddonsOnly', operator: 'Exists' }];
@@ -106,7 +100,7 @@ function obstacle(group: NodeGroupSpec, pods: Pods): string | undefined {
   if (startingSize(group) === 0) return 'starts with no node';
   const tolerations: Toleration[] = Array.isArray(values.tolerations) ? values.tolerations : SYSTEM_TOLERATIONS;
   const taint = [...group.taints, ...(group.options.initialTaints ?? [])].find(
-    (each) => each.effect !== TaintEffect.PREFER_NO_SCHEDULE && !tolerations.some((one) => tolerates(one, each)),
+    (each) => each.effect !== TaintEffect.PREFER_NO_SCHEDULE && !tolerates(tolerations, each),
   );
   if (taint) return `has the taint ${formatTaint(taint)}`;
   const label = unselected(group, values);
@@ -118,9 +112,4 @@ export function unselected({ labels }: NodeGroupSpec, values: Tree): string | un
   return Object.entries(Object(values.nodeSelector))
     .find(([key, value]) => value !== null && isKnown(value) && !AUTOMATIC_LABEL.test(key) && labels[key] !== value)
     ?.join('=');
-}
-
-function tolerates({ key, operator, value = '', effect }: Toleration, taint: Taint): boolean {
-  if ((key && key !== taint.key) || (effect && effect !== taint.effect)) return false;
-  return operator === 'Exists' || value === (taint.value ?? '');
 }

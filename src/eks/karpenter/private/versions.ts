@@ -1,19 +1,10 @@
 import type { IConstruct } from 'constructs';
 import { compareVersions } from '../../../contract/versions';
 import { fail, warn } from '../../../private/errors';
-import { type ChartVersions, chartVersion, warnIfUnsupported } from '../../controllers/private/versions';
+import { type ChartVersions, chartVersion, rows, warnIfUnsupported } from '../../controllers/private/versions';
 
 /** For each Kubernetes minor. A row never changes, so that upgrading this library moves no controller. */
-export const DEFAULT_VERSIONS: Record<string, string> = {
-  '1.29': '1.14.1',
-  '1.30': '1.14.1',
-  '1.31': '1.14.1',
-  '1.32': '1.14.1',
-  '1.33': '1.14.1',
-  '1.34': '1.14.1',
-  '1.35': '1.14.1',
-  '1.36': '1.14.1',
-};
+export const DEFAULT_VERSIONS = rows(29, 36, '1.14.1');
 
 const VERSIONS: ChartVersions = {
   title: 'Karpenter',
